@@ -1,0 +1,24 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+import treewidget as tw
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=150, suppress_health_check=list(HealthCheck)
+)
+settings.register_profile("thorough", settings.get_profile("seeded"), max_examples=3000)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def titanic():
+    return tw.datasets.load("titanic")
+
+
+@pytest.fixture
+def hitters():
+    """The table of ISLR's figure 8.1."""
+    import numpy as np
+
+    table = tw.datasets.load("hitters").dropna(subset="Salary")
+    return table[["Years", "Hits"]].assign(log_salary=np.log(table["Salary"]))

@@ -1,0 +1,1 @@
+"""From a table as people bring it to encoded columns, a schema and notes."""

@@ -1,0 +1,107 @@
+"""Turn whatever was passed into a DataFrame, and find things in it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from treewidget.data.schema import Name
+from treewidget.errors import DataError, counted, listing, suggestion
+
+
+def plain_name(label: object) -> Name:
+    """Column labels other than text and whole numbers go by how they print."""
+    if isinstance(label, int | np.integer) and not isinstance(label, bool):
+        return int(label)
+    return str(label)
+
+
+def as_frame(data: Any, array_columns: Sequence[Name] | None = None) -> pd.DataFrame:
+    """The data as a DataFrame with plain column names. It may share memory with ``data``: do not write to it."""
+    if hasattr(data, "to_pandas"):
+        data = data.to_pandas()
+    if isinstance(data, Mapping) and not any(pd.api.types.is_scalar(value) for value in data.values()):
+        data = pd.DataFrame(dict(data))
+    elif isinstance(data, list) and data and isinstance(data[0], Mapping):
+        data = pd.DataFrame(data)
+    if not isinstance(data, pd.DataFrame):
+        return _array_frame(data, array_columns)
+    labels = data.columns.tolist()
+    if all(type(label) in (str, int) for label in labels):
+        return data
+    return data.set_axis(pd.Index([plain_name(label) for label in labels], dtype=object), axis=1)
+
+
+def _array_frame(data: Any, names: Sequence[Name] | None) -> pd.DataFrame:
+    if isinstance(data, np.ma.MaskedArray):
+        data = pd.DataFrame(data).to_numpy()
+    array = np.asarray(data, dtype=object if isinstance(data, list | tuple) else None)
+    if array.ndim != 2:
+        raise DataError(
+            f"The data must be a table of rows and columns (a DataFrame or a 2-D array), not {type(data).__name__}"
+            + (f" of shape {array.shape}." if array.ndim else ".")
+        )
+    if names is not None and len(names) != array.shape[1]:
+        raise DataError(f"The array has {counted(array.shape[1], 'column')}; the tree needs {listing(names)}.")
+    return pd.DataFrame(array, columns=names or [f"x{i}" for i in range(array.shape[1])], copy=False)
+
+
+def require_columns(frame: pd.DataFrame, names: Iterable[Name]) -> None:
+    """Check that each name is that of exactly one column."""
+    names, labels = list(names), frame.columns.tolist()
+    present = set(labels)
+    if absent := [name for name in names if name not in present]:
+        hint = suggestion(absent[0], [label for label in labels if label not in names] or labels)
+        raise DataError(f"The table has no column {listing(absent)}. {hint}")
+    if len(present) < len(labels) and (twice := [name for name in dict.fromkeys(names) if labels.count(name) > 1]):
+        raise DataError(f"Duplicate column: more than one is named {listing(twice)}. Rename or drop one.")
+
+
+def column_names(frame: pd.DataFrame, given: Any) -> list[Name]:
+    """Resolve one name or several. The columns of an array may be given by position."""
+    names = [plain_name(name) for name in ([given] if pd.api.types.is_scalar(given) else given)]
+    names = [f"x{name}" if name not in frame.columns and f"x{name}" in frame.columns else name for name in names]
+    require_columns(frame, names)
+    return list(dict.fromkeys(names))
+
+
+def per_row(frame: pd.DataFrame, given: Any, what: str) -> tuple["pd.Series[Any]", Name | None]:
+    """One value per row, from a column name or from the values; also the column that holds them, if one does."""
+    if pd.api.types.is_scalar(given) or (isinstance(given, tuple) and str(given) in frame.columns):
+        name = column_names(frame, [given])[0]
+        return frame[name], name
+    if hasattr(given, "to_pandas"):
+        given = given.to_pandas().set_axis(frame.index) if len(given) == len(frame) else given.to_pandas()
+    if isinstance(given, pd.DataFrame) and given.shape[1] == 1:
+        given = given.iloc[:, 0]
+    if not isinstance(given, pd.Series):
+        given = _series(given, frame.index, what)
+    series = _aligned(given, frame.index, what)
+    return series, plain_name(series.name) if plain_name(series.name) in frame.columns else None
+
+
+def _series(values: Any, index: "pd.Index[Any]", what: str) -> "pd.Series[Any]":
+    if not isinstance(values, list | tuple | range | pd.Index | pd.api.extensions.ExtensionArray):
+        values = np.asarray(values)
+        values = values[:, 0] if values.shape[1:] == (1,) else values
+    if getattr(values, "ndim", 1) != 1:
+        raise DataError(f"The {what} must be a column name or one value per row, not of shape {values.shape}.")
+    return pd.Series(values, index=index if len(values) == len(index) else None)
+
+
+def _aligned(series: "pd.Series[Any]", index: "pd.Index[Any]", what: str) -> "pd.Series[Any]":
+    if series.index.equals(index):
+        return series
+    if len(series) != len(index):
+        raise DataError(f"The table has {counted(len(index), 'row')}, but the {what} has {len(series):,}.")
+    shared = index.isin(series.index)
+    if shared.all() and index.is_unique and series.index.is_unique:
+        return series.reindex(index)
+    unlabelled = pd.RangeIndex(len(index))
+    if shared.any() and not (index.equals(unlabelled) or series.index.equals(unlabelled)):
+        raise DataError(
+            f"The index of the {what} does not match the table's, so their rows cannot be paired by label. "
+            f"To pair them by position, pass the {what} with .to_numpy()."
+        )
+    return series.set_axis(index)

@@ -1,0 +1,170 @@
+"""The encoded training table, and how it is read."""
+
+import warnings
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from treewidget.data import frames, values
+from treewidget.data.features import Notes, encode, read_feature
+from treewidget.data.schema import Array, Column, Feature, Name, Schema, Task
+from treewidget.data.target import class_factors, encode_target, has_target, read_target, read_weights
+from treewidget.errors import DataError, DataWarning, counted
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Rows that have a target and some weight. ``source`` is where each stood in the user's table."""
+
+    schema: Schema
+    columns: tuple[Column, ...]
+    y: Array
+    weights: Array | None
+    source: Array
+    notes: tuple[str, ...] = ()
+    losses: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    @cached_property
+    def n_classes(self) -> int:
+        """Zero for regression."""
+        return len(self.schema.classes or ())
+
+    @cached_property
+    def order(self) -> Array:
+        """Rows by target, then weight. Sums taken in this order do not depend on how the table was shuffled."""
+        if self.weights is None:
+            return np.argsort(self.y, kind="stable" if self.n_classes else None)
+        by_weight = np.argsort(self.weights)
+        return by_weight[np.argsort(self.y[by_weight], kind="stable")]
+
+    def take(self, rows: Array) -> "Table":
+        return replace(
+            self,
+            columns=tuple(column.take(rows) for column in self.columns),
+            y=self.y[rows],
+            weights=None if self.weights is None else self.weights[rows],
+            source=self.source[rows],
+        )
+
+    def warn(self, stacklevel: int) -> None:
+        """Warn of the rows and columns that were left out."""
+        for loss in self.losses:
+            warnings.warn(loss, DataWarning, stacklevel=stacklevel + 1)
+
+
+def read_table(
+    data: Any,
+    target: Any,
+    *,
+    features: Any = None,
+    categorical: Any = None,
+    task: Task | None = None,
+    weights: Any = None,
+    class_weight: Any = None,
+) -> Table:
+    """Encode a training table. The result may share memory with ``data``, and never writes to it."""
+    frame, notes = frames.as_frame(data), Notes()
+    if len(frame) == 0:
+        raise DataError("The table has no rows.")
+    outcome, target_column = frames.per_row(frame, target, "target")
+    target_name = "y" if outcome.name is None else str(outcome.name)
+    row_weights, weight_column = None, None
+    if weights is not None:
+        weight_series, weight_column = frames.per_row(frame, weights, "weights")
+        row_weights = read_weights(weight_series)
+
+    named_weights = weight_column if pd.api.types.is_scalar(weights) else None
+    inputs = [name for name in frame.columns.tolist() if name not in (target_column, named_weights)]
+    names = inputs if features is None else frames.column_names(frame, features)
+    forced = [] if categorical is None else frames.column_names(frame, categorical)
+    if target_column in names:
+        raise DataError(f"The target {target_column!r} cannot also be a feature.")
+    if target_column is not None and features is None and not pd.api.types.is_scalar(target):
+        notes.add(f"Column {target_column!r} was left out: it has the name of the target.", loss=True)
+    frames.require_columns(frame, names)
+    if task is None and target_column in forced:
+        task = "classification"
+
+    source, y, classes, row_weights = _usable_rows(target_name, outcome, task, row_weights, class_weight, notes)
+    read = []
+    for name in names:
+        series = frame[name] if len(source) == len(frame) else frame[name].iloc[source]
+        if pair := read_feature(name, series, notes, categorical=name in forced, wanted=features is not None):
+            read.append(pair)
+    if not read:
+        raise DataError(" ".join(["The table has no column to split on.", *notes.losses]))
+    schema = Schema(tuple(feature for feature, _ in read), target_name, classes, tuple(inputs))
+    columns = tuple(column for _, column in read)
+    return Table(schema, columns, y, row_weights, source, tuple(notes.texts), tuple(notes.losses))
+
+
+def _usable_rows(
+    name: str, outcome: values.Series, task: Task | None, weights: Array | None, class_weight: Any, notes: Notes
+) -> tuple[Array, Array, tuple[Any, ...] | None, Array | None]:
+    """Which rows count, with their targets, the classes and their weights."""
+    source = np.arange(len(outcome)) if weights is None else np.flatnonzero(weights)
+    if len(source) == 0:
+        raise DataError("Every weight is zero, so no rows are left.")
+    y, classes = read_target(name, outcome if weights is None else outcome.iloc[source], task, notes)
+    present = has_target(y)
+    if not present.any():
+        raise DataError(f"The target {name!r} is missing in every row.")
+    if absent := int((~present).sum()):
+        notes.add(f"Left out {counted(absent, 'row')} with no {name!r}.", loss=True)
+        source, y = source[present], y[present]
+    weights = None if weights is None else weights[source]
+    if class_weight is not None:
+        weights = class_factors(class_weight, classes, y, weights)[y] * (1.0 if weights is None else weights)
+        if not weights.any():
+            raise DataError("Every class weight is zero, so no rows are left.")
+        source, y, weights = source[weights > 0], y[weights > 0], weights[weights > 0]
+    if weightless := len(outcome) - absent - len(source):
+        notes.add(f"Left out {counted(weightless, 'row')} of weight 0.", loss=True)
+    if classes is not None:
+        y = y.astype(np.uint8 if len(classes) <= 256 else np.uint16)
+    return source, y, classes, None if weights is None or (weights == 1).all() else weights
+
+
+def new_frame(schema: Schema, data: Any) -> pd.DataFrame:
+    """New data as a frame that holds every feature. A bare array is matched by position."""
+    names: tuple[Name, ...] = tuple(feature.name for feature in schema.features)
+    shape = getattr(data, "shape", None) or (0, len(data[0]) if isinstance(data, list) and data else 0)
+    frame = frames.as_frame(data, schema.columns if tuple(shape[1:]) == (len(schema.columns),) else names)
+    frames.require_columns(frame, names)
+    return frame
+
+
+def encode_columns(features: tuple[Feature, ...], frame: pd.DataFrame, used: Iterable[int]) -> dict[int, Column]:
+    return {index: encode(features[index], frame[features[index].name]) for index in used}
+
+
+def row_frame(row: Any, schema: Schema) -> pd.DataFrame:
+    """One row, from a dict, a Series, a sequence or a table of one row."""
+    if isinstance(row, Mapping | pd.Series):
+        return pd.DataFrame({frames.plain_name(name): pd.Series([value], dtype=object) for name, value in row.items()})
+    frame = new_frame(schema, [list(row)] if np.ndim(row) == 1 else row)
+    if len(frame) != 1:
+        raise DataError(f"Expected one row, not {len(frame):,}.")
+    return frame
+
+
+def read_held_out(schema: Schema, data: Any, target: Any, weights: Any = None) -> Table:
+    """Encode rows for scoring. Those with no target, or no weight, are left out."""
+    frame = new_frame(schema, data)
+    y = encode_target(schema, frames.per_row(frame, target, "target")[0])
+    row_weights = None if weights is None else read_weights(frames.per_row(frame, weights, "weights")[0])
+    usable = has_target(y) if row_weights is None else has_target(y) & (row_weights > 0)
+    if not usable.any():
+        raise DataError(f"There are no rows with a value of {schema.target!r} to score.")
+    columns = encode_columns(schema.features, frame, range(len(schema.features)))
+    absent = int((~has_target(y)).sum())
+    notes = (f"Left out {counted(absent, 'row')} with no {schema.target!r} from scoring.",) if absent else ()
+    table = Table(schema, tuple(columns.values()), y, row_weights, np.arange(len(y)), notes, notes)
+    return table if usable.all() else table.take(np.flatnonzero(usable))

@@ -1,0 +1,1 @@
+"""Exact CART in NumPy: search, growth, routing, pruning and cross-validation."""

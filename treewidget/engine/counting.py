@@ -1,0 +1,60 @@
+"""Count rows through a tree that already has its questions."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from treewidget.data.schema import Array
+from treewidget.data.table import Table
+from treewidget.engine.criteria import Criterion
+from treewidget.engine.level import measure
+from treewidget.engine.nodes import Nodes
+from treewidget.engine.routing import Router
+
+
+def reach(table: Table, nodes: Nodes, rows: Array | None = None) -> Array:
+    """The leaf of each of ``rows``, or of every row."""
+    router = Router(nodes, table.schema.features)
+    if rows is None:
+        return router.leaves(table.columns, len(table))
+    return router.leaves({index: table.columns[index].take(rows) for index in router.used}, len(rows))
+
+
+def recount(table: Table, criterion: Criterion, nodes: Nodes, rows: Array) -> Nodes:
+    """The same questions, with the statistics of ``rows``, which are in ``Table.order``."""
+    leaf = np.empty(len(table), dtype=np.intp)
+    leaf[rows] = reach(table, nodes, rows)
+    n, weight, loss = np.zeros(len(nodes), np.intp), np.zeros(len(nodes)), np.zeros(len(nodes))
+    value = np.zeros((len(nodes), table.n_classes or 1))
+    at, sizes = np.zeros(1, np.intp), np.array([len(rows)])
+    while len(at):
+        level = measure(table, criterion, rows, sizes)
+        n[at], weight[at], loss[at], value[at] = level.n, level.weight, level.loss, level.value
+        split = ~nodes.is_leaf[at]
+        rows, sizes = level.divide(leaf[level.rows] < level.per_row(nodes.no[at]), split)
+        at, sizes = np.concatenate((at[split] + 1, nodes.no[at[split]]))[sizes > 0], sizes[sizes > 0]
+    for empty in np.flatnonzero(n == 0):
+        value[empty] = value[nodes.parent[empty]]
+    return replace(nodes, n=n, weight=weight, loss=loss, value=value)
+
+
+def training_error(nodes: Nodes, classifying: bool) -> Array:
+    """Each node's error were it a leaf: the weight that it gets wrong, or its RSS."""
+    if not classifying:
+        return nodes.loss
+    return np.where(nodes.n > 0, nodes.weight - nodes.value[np.arange(len(nodes)), nodes.mode], 0)
+
+
+def held_out_errors(table: Table, nodes: Nodes, rows: Array, leaf: Array) -> Array:
+    """For each node: how many of ``rows`` pass through it, their weight, and their error were it a leaf."""
+    found = np.zeros((3, len(nodes)))
+    y, at = table.y[rows], leaf
+    weights = np.ones(len(rows)) if table.weights is None else table.weights[rows]
+    while len(at):
+        error = y != nodes.mode.take(at) if table.n_classes else (y - nodes.value[at, 0]) ** 2
+        for line, amount in zip(found, (1.0, weights, weights * error), strict=True):
+            np.add.at(line, at, amount)
+        at = nodes.parent.take(at)
+        if at.min() < 0:
+            y, weights, at = y[at >= 0], weights[at >= 0], at[at >= 0]
+    return found.T

@@ -1,0 +1,80 @@
+"""Cross-validate a whole pruning path with one tree per fold."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from treewidget.data.schema import Array
+from treewidget.data.table import Table
+from treewidget.engine.counting import held_out_errors, reach
+from treewidget.engine.criteria import TIE, Criterion
+from treewidget.engine.folds import assign_folds
+from treewidget.engine.growth import Progress, grow_tree, quietly
+from treewidget.engine.pruning import Path
+from treewidget.engine.rules import Rules
+
+FOLDS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """The error rate, or mean squared error, at each step of a path."""
+
+    error: Array
+    standard_error: Array
+
+    @property
+    def minimum(self) -> int:
+        """The smallest tree with the least error."""
+        return self._smallest_within(self.error.min())
+
+    @property
+    def limit(self) -> float:
+        return float(self.error[self.minimum] + self.standard_error[self.minimum])
+
+    @property
+    def one_se(self) -> int:
+        """The smallest tree within one standard error of the least."""
+        return self._smallest_within(self.limit)
+
+    def _smallest_within(self, limit: float) -> int:
+        return int(np.flatnonzero(self.error <= limit + self.error[-1] * TIE / 100)[-1])
+
+
+@dataclass(frozen=True, eq=False)
+class Validation:
+    """Per fold: the alphas of its tree's path, and the held-out error at each. It can then score any path."""
+
+    alphas: list[Array]
+    errors: list[Array]
+    weights: Array
+
+    def curve(self, path: Path) -> Curve:
+        """Each step is scored at the geometric middle of the alphas for which it is best."""
+        middles = np.append(np.sqrt(path.alphas[:-1]) * np.sqrt(path.alphas[1:]), np.inf) * (1 + TIE / 2)
+        pairs = zip(self.alphas, self.errors, strict=True)
+        rates = np.array([errors[alphas.searchsorted(middles, "right") - 1] for alphas, errors in pairs])
+        shares = (self.weights / self.weights.sum())[:, None]
+        mean = (rates * shares).sum(axis=0)
+        return Curve(mean, np.sqrt(((rates - mean) ** 2 * shares).sum(axis=0) / (len(rates) - 1)))
+
+
+def cross_validate(
+    table: Table, criterion: Criterion, rules: Rules, seed: int, folds: int = FOLDS, progress: Progress = quietly
+) -> Validation:
+    fold_of_row = assign_folds(table, folds, seed)
+    folds = min(folds, len(table))
+    alphas, errors, weights = [], [], []
+    for fold in range(folds):
+
+        def report(done: float, fold: int = fold) -> None:
+            progress((fold + done) / folds)
+
+        nodes = grow_tree(table, criterion, rules, table.order[fold_of_row[table.order] != fold], report)
+        held = table.order[fold_of_row[table.order] == fold]
+        _, weight, error = held_out_errors(table, nodes, held, reach(table, nodes, held)).T
+        path = Path.of(nodes)
+        alphas.append(path.alphas)
+        errors.append(np.maximum(path.totals(error), 0) / weight[0])
+        weights.append(weight[0])
+    return Validation(alphas, errors, np.array(weights))

@@ -1,0 +1,149 @@
+"""The public, immutable tree."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from treewidget.data import frames
+from treewidget.data.schema import Array, Name, Task
+from treewidget.data.table import encode_columns, new_frame, read_held_out, row_frame
+from treewidget.engine import metrics
+from treewidget.engine.model import Model
+from treewidget.errors import counted
+from treewidget.view import tables
+
+
+class Tree:
+    """A fitted decision tree: an immutable value that holds no training rows.
+
+    Get one from ``fit``, ``load`` or ``TreeWidget.tree``. Two trees are equal when they ask the same questions and hold
+    the same counts.
+
+    Examples
+    --------
+    >>> import treewidget as tw
+    >>> titanic = tw.datasets.load("titanic")
+    >>> tree = tw.fit(titanic, "survived", max_leaf_nodes=4)
+    >>> tree.predict(titanic.head(3)).tolist()
+    ['survived', 'survived', 'survived']
+    >>> tree.nodes.loc["NY", "condition"]
+    'age ≤ 9.5'
+    """
+
+    __slots__ = ("_model",)
+
+    def __init__(self, model: Model) -> None:
+        self._model = model
+
+    @property
+    def task(self) -> Task:
+        """``"classification"`` or ``"regression"``."""
+        return self._model.schema.task
+
+    @property
+    def features(self) -> list[Name]:
+        """The columns that the tree could split on."""
+        return [feature.name for feature in self._model.schema.features]
+
+    @property
+    def classes(self) -> list[Any] | None:
+        """The class labels, or None for regression."""
+        return list(self._model.schema.classes) if self._model.schema.classes else None
+
+    @property
+    def n_leaves(self) -> int:
+        return (len(self._model.nodes) + 1) // 2
+
+    @property
+    def depth(self) -> int:
+        return int(self._model.nodes.depth.max())
+
+    @property
+    def notes(self) -> list[str]:
+        """What was decided about the data."""
+        return list(self._model.notes)
+
+    @property
+    def nodes(self) -> pd.DataFrame:
+        """A row per node, indexed by id; each node comes before its yes side, then its no side."""
+        return tables.node_table(self._model)
+
+    @property
+    def importances(self) -> "pd.Series[float]":
+        """Each feature's share of the whole fall in impurity, in column order."""
+        return pd.Series(self._model.importances, index=self.features, name="importance", copy=True)
+
+    def _leaves(self, frame: pd.DataFrame) -> Array:
+        router = self._model.router
+        return router.leaves(encode_columns(self._model.schema.features, frame, router.used), len(frame))
+
+    def predict(self, data: Any) -> Array:
+        """The class or the mean for each row. Columns are matched by name, and those of an array by position."""
+        return self._model.predictions.take(self._leaves(new_frame(self._model.schema, data)))
+
+    def predict_proba(self, data: Any) -> pd.DataFrame:
+        """The class shares of each row's leaf, with a column per class."""
+        if not self._model.classifying:
+            raise ValueError("predict_proba is for classification; this is a regression tree.")
+        frame = new_frame(self._model.schema, data)
+        return pd.DataFrame(self._model.shares.take(self._leaves(frame), axis=0), frame.index, self.classes)
+
+    def apply(self, data: Any) -> Array:
+        """The id of each row's leaf."""
+        return np.array(self._model.nodes.ids(), dtype=object).take(self._leaves(new_frame(self._model.schema, data)))
+
+    def evaluate(self, data: Any, target: Any = None, *, weights: Any = None) -> dict[str, Any]:
+        """Score the tree on a table.
+
+        Parameters
+        ----------
+        target
+            A column name or one value per row; by default the column that the tree was fitted to.
+        weights
+            A column name or one weight per row; by default every row counts once.
+
+        Returns
+        -------
+        dict
+            ``n``, with ``accuracy`` and ``confusion`` (actual classes down, predicted across), or ``rmse`` and ``r2``.
+        """
+        schema = self._model.schema
+        table = read_held_out(schema, data, schema.target if target is None else target, weights)
+        table.warn(stacklevel=2)
+        return metrics.evaluate(self._model, table)
+
+    def explain(self, row: Any) -> pd.DataFrame:
+        """The questions that one row (a dict, a Series or a table of one row) meets, and its answers."""
+        model = self._model
+        frame = row_frame(row, model.schema)
+        frames.require_columns(frame, [model.schema.features[index].name for index in model.router.used])
+        return tables.explanation(model, encode_columns(model.schema.features, frame, model.router.used), frame)
+
+    def pruning_path(self) -> pd.DataFrame:
+        """The best subtree at each cost per leaf: ``alpha``, ``n_leaves`` and the mean ``impurity`` of its leaves."""
+        path, nodes = self._model.path, self._model.nodes
+        impurity = np.maximum(path.totals(nodes.loss), 0) / nodes.weight[0]
+        return pd.DataFrame({"alpha": path.alphas, "n_leaves": path.n_leaves, "impurity": impurity})
+
+    def pruned(self, alpha: float | None = None, *, leaves: int | None = None) -> "Tree":
+        """The best subtree at ``alpha``, or the largest on the pruning path with at most ``leaves`` leaves."""
+        model = self._model
+        return Tree(replace(model, nodes=model.nodes.snip(model.path.splits_to_cut(alpha, leaves))))
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Tree):
+            return NotImplemented
+        return self._model.same_as(other._model)
+
+    def __hash__(self) -> int:
+        return hash(self._model.nodes.is_leaf.tobytes())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Fresh copies leave the cached arrays behind.
+        return Tree, (replace(self._model, nodes=replace(self._model.nodes)),)
+
+    def __repr__(self) -> str:
+        leaves = counted(self.n_leaves, "leaf", "leaves")
+        return f"<Tree for {self._model.schema.target!r}: {self.task}, {leaves}, depth {self.depth}>"
