@@ -1,5 +1,6 @@
 """The public, immutable tree."""
 
+import os
 from dataclasses import replace
 from typing import Any
 
@@ -11,7 +12,9 @@ from treewidget.data.schema import Array, Name, Task
 from treewidget.data.table import encode_columns, new_frame, read_held_out, row_frame
 from treewidget.engine import metrics
 from treewidget.engine.model import Model
+from treewidget.engine.rules import is_whole
 from treewidget.errors import counted
+from treewidget.export import loading, page, prose, python, saving, snapshot, sql, svg
 from treewidget.view import tables
 
 
@@ -75,13 +78,13 @@ class Tree:
         """Each feature's share of the whole fall in impurity, in column order."""
         return pd.Series(self._model.importances, index=self.features, name="importance", copy=True)
 
-    def _leaves(self, frame: pd.DataFrame) -> Array:
-        router = self._model.router
+    def _leaves(self, data: Any) -> Array:
+        router, frame = self._model.router, new_frame(self._model.schema, data)
         return router.leaves(encode_columns(self._model.schema.features, frame, router.used), len(frame))
 
     def predict(self, data: Any) -> Array:
         """The class or the mean for each row. Columns are matched by name, and those of an array by position."""
-        return self._model.predictions.take(self._leaves(new_frame(self._model.schema, data)))
+        return self._model.predictions.take(self._leaves(data))
 
     def predict_proba(self, data: Any) -> pd.DataFrame:
         """The class shares of each row's leaf, with a column per class."""
@@ -92,7 +95,7 @@ class Tree:
 
     def apply(self, data: Any) -> Array:
         """The id of each row's leaf."""
-        return np.array(self._model.nodes.ids(), dtype=object).take(self._leaves(new_frame(self._model.schema, data)))
+        return np.array(self._model.nodes.ids(), dtype=object).take(self._leaves(data))
 
     def evaluate(self, data: Any, target: Any = None, *, weights: Any = None) -> dict[str, Any]:
         """Score the tree on a table.
@@ -132,6 +135,39 @@ class Tree:
         model = self._model
         return Tree(replace(model, nodes=model.nodes.snip(model.path.splits_to_cut(alpha, leaves))))
 
+    def to_text(self) -> str:
+        """The tree, indented."""
+        return prose.to_text(self._model)
+
+    def to_rules(self) -> pd.DataFrame:
+        """One if-then ``rule`` per leaf, with the conditions on each feature merged."""
+        return prose.to_rules(self._model)
+
+    def to_sql(self, dialect: str = "sqlite") -> str:
+        """One SQL expression that gives the prediction, for sqlite, duckdb, postgresql or spark."""
+        return sql.to_sql(self._model, dialect)
+
+    def to_python(self) -> str:
+        """Source that defines ``predict(row)`` over a dict, and needs only the standard library."""
+        return python.to_python(self._model)
+
+    def to_svg(self, max_leaves: int | None = None) -> str:
+        """A picture of the whole tree or, past ``max_leaves``, of its heaviest part with the rest folded."""
+        if max_leaves is not None and not is_whole(max_leaves, 1):
+            raise ValueError(f"max_leaves must be None or a whole number from 1 up, not {max_leaves!r}.")
+        return svg.to_svg(self._model, max_leaves)
+
+    def to_html(self) -> str:
+        """One offline page with pan, zoom and each node's details."""
+        return page.to_html(self._model)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the tree as versioned JSON, which ``load`` reads."""
+        saving.save(self._model, path)
+
+    def _repr_html_(self) -> str:
+        return snapshot.picture(self._model)
+
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Tree):
             return NotImplemented
@@ -147,3 +183,8 @@ class Tree:
     def __repr__(self) -> str:
         leaves = counted(self.n_leaves, "leaf", "leaves")
         return f"<Tree for {self._model.schema.target!r}: {self.task}, {leaves}, depth {self.depth}>"
+
+
+def load(path: str | os.PathLike[str]) -> Tree:
+    """Open a tree that ``Tree.save`` wrote. Raises ``DataError`` if the file is damaged, too new or too large."""
+    return Tree(loading.load(path))

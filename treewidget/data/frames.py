@@ -44,12 +44,13 @@ def _array_frame(data: Any, names: Sequence[Name] | None) -> pd.DataFrame:
         )
     if names is not None and len(names) != array.shape[1]:
         raise DataError(f"The array has {counted(array.shape[1], 'column')}; the tree needs {listing(names)}.")
-    return pd.DataFrame(array, columns=names or [f"x{i}" for i in range(array.shape[1])], copy=False)
+    return pd.DataFrame(array, columns=list(names or ()) or [f"x{i}" for i in range(array.shape[1])], copy=False)
 
 
 def require_columns(frame: pd.DataFrame, names: Iterable[Name]) -> None:
     """Check that each name is that of exactly one column."""
-    names, labels = list(names), frame.columns.tolist()
+    names = list(names)
+    labels: list[Any] = frame.columns.tolist()
     present = set(labels)
     if absent := [name for name in names if name not in present]:
         hint = suggestion(absent[0], [label for label in labels if label not in names] or labels)

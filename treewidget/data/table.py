@@ -53,10 +53,11 @@ class Table:
             source=self.source[rows],
         )
 
-    def warn(self, stacklevel: int) -> None:
-        """Warn of the rows and columns that were left out."""
+    def warn(self, stacklevel: int, *, rows: bool = True) -> None:
+        """Warn of what was left out. Ensembles drop ``rows`` on purpose, by giving them no weight."""
         for loss in self.losses:
-            warnings.warn(loss, DataWarning, stacklevel=stacklevel + 1)
+            if rows or loss.startswith("Column"):
+                warnings.warn(loss, DataWarning, stacklevel=stacklevel + 1)
 
 
 def read_table(

@@ -24,15 +24,8 @@ def is_number(value: object) -> bool:
 
 def distinct(name: Name, series: Series) -> tuple[Array, list[Any]]:
     """Codes and the plain Python values that occur, in category order if there is one. Blank text is missing."""
-    if isinstance(series.dtype, pd.ArrowDtype) and hasattr(arrow := series.dtype.pyarrow_dtype, "ordered"):
-        series = (
-            series.array.__arrow_array__()
-            .to_pandas()
-            .cat.set_categories(  # type: ignore[attr-defined]
-                series.array.__arrow_array__().combine_chunks().dictionary.to_pylist(),  # type: ignore[attr-defined]
-                ordered=arrow.ordered,
-            )
-        )
+    if isinstance(series.dtype, pd.ArrowDtype) and has_own_order(series):
+        series = _from_arrow(series)
     if isinstance(series.dtype, pd.CategoricalDtype):
         codes, found = series.array.codes, series.dtype.categories  # type: ignore[attr-defined]
     else:
@@ -44,6 +37,11 @@ def distinct(name: Name, series: Series) -> tuple[Array, list[Any]]:
     occurs = np.bincount(np.add(codes, 1, dtype=np.intp), minlength=len(values) + 1)[1:].tolist()
     kept = [i for i, value in enumerate(values) if occurs[i] and not _is_blank(value)]
     return (codes, values) if len(kept) == len(values) else reorder(codes, values, kept)
+
+
+def _from_arrow(series: Series) -> Series:
+    converted: Series = series.array.__arrow_array__().to_pandas(date_as_object=False)  # type: ignore[attr-defined]
+    return converted
 
 
 def _plain(value: Any) -> Any:
@@ -111,13 +109,13 @@ def number_series(name: Name, values: Sequence[Any]) -> Series:
 def time_column(series: Series) -> tuple[Column, str | None]:
     """Dates or durations as ticks, and the time zone if they have one."""
     if isinstance(series.dtype, pd.ArrowDtype):
-        series = series.array.__arrow_array__().to_pandas(date_as_object=False)  # type: ignore[attr-defined]
+        series = _from_arrow(series)
     times: Any = series.array
     zone = getattr(times, "tz", None)
-    return Column(times.asi8, np.asarray(times.isna()), NANOSECONDS[times.unit]), _zone_name(zone)
+    return Column(times.asi8, np.asarray(times.isna()), NANOSECONDS[times.unit]), zone_name(zone)
 
 
-def _zone_name(zone: dt.tzinfo | None) -> str | None:
+def zone_name(zone: dt.tzinfo | None) -> str | None:
     if zone is None:
         return None
     if name := getattr(zone, "key", None) or getattr(zone, "zone", None):

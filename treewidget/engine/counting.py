@@ -20,6 +20,19 @@ def reach(table: Table, nodes: Nodes, rows: Array | None = None) -> Array:
     return router.leaves({index: table.columns[index].take(rows) for index in router.used}, len(rows))
 
 
+def rows_of(table: Table, nodes: Nodes, chosen: Array) -> tuple[Array, Array]:
+    """The rows of the ``chosen`` nodes, none above another, as runs in ``Table.order``; and the runs' sizes."""
+    if chosen[0] == 0:
+        return table.order, nodes.n[:1]
+    is_above = chosen.searchsorted(nodes.end) > chosen.searchsorted(np.arange(len(nodes)), "right")
+    kept = np.flatnonzero(is_above | is_above[nodes.parent])
+    place = np.full(len(kept), len(chosen), dtype=np.min_scalar_type(len(chosen)))
+    place[kept.searchsorted(chosen)] = np.arange(len(chosen))
+    run = place.take(reach(table, nodes.take(kept).as_leaves(~is_above[kept]))).take(table.order)
+    inside = (run < len(chosen)).nonzero()[0]
+    return table.order.take(inside if len(chosen) == 1 else inside[run[inside].argsort(kind="stable")]), nodes.n[chosen]
+
+
 def recount(table: Table, criterion: Criterion, nodes: Nodes, rows: Array) -> Nodes:
     """The same questions, with the statistics of ``rows``, which are in ``Table.order``."""
     leaf = np.empty(len(table), dtype=np.intp)

@@ -19,8 +19,7 @@ MOST_MOVES = 12
 def _gains(scorer: Scorer, sides: Array, node: Array) -> Array:
     """The gain of each candidate side, or -1 where the size rule forbids it."""
     gain = scorer.gain(sides[:-2], sides[-2], node)
-    rows = sides[-1]
-    gain[(rows < scorer.min_rows) | (rows > scorer.level.n[node] - scorer.min_rows)] = -1
+    gain[scorer.too_small(sides[-1], sides[-2], node)] = -1
     return gain
 
 
@@ -59,7 +58,7 @@ def bounded(scorer: Scorer, groups: Array, node: Array) -> tuple[Array, Array]:
     component = keys[0]
     for _ in range(4 if len(sums) > 2 else 0):
         component = along(np.einsum("ksl,sl->ks", centred, _rounded(component)))
-    keys += [component, -rows] if scorer.min_rows > 1 else [component]
+    keys += [component, -rows] if scorer.is_limited else [component]
 
     gain, side = np.full(len(weight), -1.0), np.zeros(weight.shape, dtype=bool)
 

@@ -46,7 +46,8 @@ class _Budget:
         self.reach = np.full(n_roots, np.inf)
 
     def worth_searching(self, loss: Array) -> Array:
-        return np.minimum(self.reach, loss) >= self.bar
+        worth: Array = np.minimum(self.reach, loss) >= self.bar
+        return worth
 
     def worth_splitting(self, searched: Array, drop: Array, allowed: Array) -> Array:
         reach = np.minimum(self.reach[searched], drop)
@@ -78,12 +79,13 @@ def grow(
     most_splits: int | None,
     progress: Progress = quietly,
 ) -> tuple[Nodes, Array]:
-    """A tree from each node of ``level``, end to end, and each node's best drop in loss (NaN if it was not searched)."""
+    """A tree from each node of ``level``, end to end, and each node's best drop in loss (NaN if not searched)."""
     generations: list[_Generation] = []
     budget = _Budget(most_splits, len(level)) if most_splits else None
     lanes: Lanes | None = None
     side_of_row = np.zeros(len(table), dtype=np.uint8)
     n_rows, levels_expected = len(level.rows), rules.max_depth or 1.5 * len(level.rows).bit_length()
+    least = int(rules.min_samples_leaf), rules.min_weight(total_weight)
     while True:
         generation = _Generation(
             (level.n, level.weight, level.loss, level.value), np.full(len(level), np.nan), np.empty(0, np.intp)
@@ -104,7 +106,7 @@ def grow(
             lanes.descend(side_of_row, len(level.rows))
         progress(min(0.99, max((len(generations) - 1) / levels_expected, 1 - len(level.rows) / n_rows)))
 
-        search = Search(make_scorer(table, level, criterion, int(rules.min_samples_leaf)), lanes, winners_only=True)
+        search = Search(make_scorer(table, level, criterion, *least), lanes, winners_only=True)
         feature, drop = search.winners()
         generation.best_drop[searched] = drop
         split = rules.allows_drop(drop, total_weight)

@@ -106,13 +106,13 @@ def _presort(values: Array, rows: Array | None) -> tuple[Array, Array]:
     order.sort(axis=1)
     order &= low
     keys = keys.take(order if lines == 1 else order + np.arange(0, keys.size, width)[:, None])
-    for line in (keys[:, 1:] < keys[:, :-1]).any(axis=1).nonzero()[0]:
+    for line in np.flatnonzero((keys[:, 1:] < keys[:, :-1]).any(axis=1)):
         mend = keys[line].argsort(kind="stable")  # Values that differ only in those bits; nearly sorted, so quick.
         keys[line], order[line] = keys[line].take(mend), order[line].take(mend)
 
     fresh = np.ones(keys.shape, dtype=bool)
     np.not_equal(keys[:, 1:], keys[:, :-1], out=fresh[:, 1:])
-    tied = ~fresh.all(axis=1)
+    tied = ~np.asarray(fresh.all(axis=1))
     ranks = fresh.astype(np.int64).cumsum(axis=1)
     if has_gaps:
         ranks[keys == LAST] = MISSING_RANK

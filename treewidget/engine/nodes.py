@@ -6,6 +6,7 @@ Which nodes are leaves fixes the whole shape, so no links are stored, and a subt
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -21,7 +22,7 @@ ROUNDING = 1e-13
 class Nodes:
     """One tree, or several end to end.
 
-    ``n``, ``weight``, ``loss`` and ``value`` are as in ``Level``; a node that no row reaches has its parent's ``value``.
+    ``n``, ``weight``, ``loss`` and ``value`` are as in ``Level``; an empty node has its parent's ``value``.
     ``threshold`` is for numbers, and for cuts in the order of a feature's level codes. ``detail`` holds the threshold
     of an exact feature, or a pair of tuples of level codes. ``question`` reads all this as one object.
     """
@@ -172,7 +173,7 @@ class Nodes:
 
     def id(self, index: int) -> str:
         path = self.path(index)
-        return "".join("Y" if child == node + 1 else "N" for node, child in zip(path, path[1:], strict=False)) or "root"
+        return "".join("Y" if child == node + 1 else "N" for node, child in pairwise(path)) or "root"
 
     def ids(self) -> list[str]:
         ids = [""] * len(self)

@@ -21,12 +21,14 @@ def collapse_alphas(nodes: Nodes, total_weight: float) -> Array:
         return np.zeros(len(nodes))
     layers = np.split(splits, np.flatnonzero(np.diff(nodes.depth[splits])) + 1)
     alphas, place = np.zeros(len(nodes)), np.zeros(len(nodes), dtype=np.intp)
-    owner, total, count = np.empty(0, np.intp), np.empty(0), np.empty(0)
+    owner: Array = np.empty(0, np.intp)
+    total: Array = np.empty(0)
+    count: Array = np.empty(0)
     for layer in reversed(layers):
         place[layer] = np.arange(len(layer))
         owner = nodes.parent.take(owner)
         own_drop, slot, mean = nodes.drop[layer], place.take(owner), total / count
-        new_total, new_count = own_drop, np.ones(len(layer))
+        new_total, new_count = own_drop, np.ones_like(own_drop)
         absorbed = (mean > own_drop.take(slot)).nonzero()[0]
         # Absorbing raises the mean, which may free some blocks again.
         while len(absorbed):

@@ -47,6 +47,10 @@ class Rules:
             self, min_samples_split=rows(self.min_samples_split, 2), min_samples_leaf=rows(self.min_samples_leaf, 1)
         )
 
+    def min_weight(self, total_weight: float) -> float:
+        """The least weight of a leaf."""
+        return 0.0
+
     def barriers(self, n: Array, loss: Array, depth: Array) -> dict[str, Array]:
         """The nodes that each rule keeps from being searched at all."""
         found = {"pure": loss <= 0}
@@ -67,6 +71,21 @@ class Rules:
     def allows_drop(self, drop: Array, total_weight: float) -> Array:
         """Whether a fall in total impurity is enough. A negative one stands for no split at all."""
         return drop >= self.min_impurity_decrease * total_weight * (1 - TIE)
+
+
+@dataclass(frozen=True)
+class EstimatorRules(Rules):
+    """scikit-learn expects one more rule of a tree that takes class weights."""
+
+    min_weight_fraction_leaf: float = 0.0
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        share = self.min_weight_fraction_leaf
+        _require(is_amount(share) and share <= 0.5, "min_weight_fraction_leaf", share, "a number from 0 to 0.5")
+
+    def min_weight(self, total_weight: float) -> float:
+        return self.min_weight_fraction_leaf * total_weight * (1 - TIE)
 
 
 def is_whole(value: Any, least: int) -> bool:

@@ -4,6 +4,7 @@ Running sums pass through many nodes at once. They are kept in 64-bit integers, 
 whatever the order of the rows, and one node's large values cannot swamp the next one's small ones.
 """
 
+import math
 from abc import ABC, abstractmethod
 
 import numpy as np
@@ -23,8 +24,11 @@ class Scorer(ABC):
     unit: Array
     noise: Array
 
-    def __init__(self, table: Table, level: Level, min_rows: int) -> None:
+    def __init__(self, table: Table, level: Level, min_rows: int, min_weight: float) -> None:
+        if table.weights is None:
+            min_rows, min_weight = max(min_rows, math.ceil(min_weight)), 0
         self.table, self.level, self.min_rows = table, level, min_rows
+        self.is_limited, self.min_weight = min_rows > 1 or min_weight > 0, None
         self.last = level.starts + level.n - 1
         self.weights: Array | None = None
         self.total = level.weight
@@ -43,6 +47,7 @@ class Scorer(ABC):
             self.weights = self.by_row(self.row_weights)
             self.total = self.whole_total.astype(np.float64)
             self.total_per_row = level.per_row(self.total)
+            self.min_weight = min_weight * self.total / level.weight if min_weight else None
 
     def by_row(self, values: Array) -> Array:
         """From the level's order to the table's."""
@@ -57,11 +62,22 @@ class Scorer(ABC):
         np.add.accumulate(flat, out=flat)
         return steps.astype(np.float64)
 
-    def weighted_sides(self, weights: Array) -> tuple[Array, Array]:
-        """The weight to the left and right of each cut. Overwrites ``weights``."""
+    def weighted_sides(self, weights: Array) -> tuple[Array, Array, Array]:
+        """The weight to the left and right of each cut, and whether it is allowed. Overwrites ``weights``."""
         left = self.running(weights, self.whole_total)
         left[:, self.last] = 1
-        return left, np.maximum(self.total_per_row - left, 1)
+        right = self.total_per_row - left
+        right[:, self.last] = 1
+        if self.min_weight is None:
+            return left, right, self.allowed
+        return left, right, self.allowed & (np.minimum(left, right) >= self.level.per_row(self.min_weight))
+
+    def too_small(self, rows: Array, weight: Array, node: Array) -> Array:
+        """Whether a side of this size, or the other side, is smaller than a leaf may be."""
+        found: Array = (rows < self.min_rows) | (rows > self.level.n[node] - self.min_rows)
+        if self.min_weight is not None:
+            found |= np.minimum(weight, self.total[node] - weight) < self.min_weight[node]
+        return found
 
     def margin(self, gain: Array, node: Array | slice = slice(None)) -> Array:
         """How far below ``gain`` another gain still ties with it."""
@@ -91,8 +107,8 @@ class Scorer(ABC):
 class MeanScorer(Scorer):
     """RSS, and Gini for two classes. With S the sum of residuals on one side, the loss falls by S² W / (W₁ W₂)."""
 
-    def __init__(self, table: Table, level: Level, min_rows: int) -> None:
-        super().__init__(table, level, min_rows)
+    def __init__(self, table: Table, level: Level, min_rows: int, min_weight: float) -> None:
+        super().__init__(table, level, min_rows, min_weight)
         variance = level.loss / level.weight / (2 if table.n_classes else 1)
         scale = FULL_SCALE / (np.sqrt(variance) * self.total)
         if level.residuals is not None:
@@ -120,10 +136,10 @@ class MeanScorer(Scorer):
         if self.weights is None:
             score *= self.factor
             return score
-        left, right = self.weighted_sides(self.weights.take(rows, mode="wrap"))
+        left, right, allowed = self.weighted_sides(self.weights.take(rows, mode="wrap"))
         left *= right
         score /= left
-        score *= self.allowed
+        score *= allowed
         return score
 
     def group_sums(self, rows: Array, starts: Array, sizes: Array, weight: Array, node: Array) -> Array:
@@ -140,8 +156,8 @@ class ClassScorer(Scorer):
     one term, by an amount that depends only on how much of its own class went before it.
     """
 
-    def __init__(self, table: Table, level: Level, min_rows: int, criterion: Criterion) -> None:
-        super().__init__(table, level, min_rows)
+    def __init__(self, table: Table, level: Level, min_rows: int, min_weight: float, criterion: Criterion) -> None:
+        super().__init__(table, level, min_rows, min_weight)
         self.entropy = criterion == "entropy"
         classes = table.n_classes
         cell = level.per_row(np.arange(0, len(level) * classes, classes)) + table.y.take(level.rows)
@@ -156,13 +172,13 @@ class ClassScorer(Scorer):
         self.terms = self._term(self.counts * self.shrink).sum(axis=0)
 
         # Sorted by class, then node, every lane has the same runs.
-        sizes, counts = sizes.ravel(), counts.ravel().astype(np.int64)
-        self.earlier_runs = (counts.cumsum() - counts).repeat(sizes)
-        self.run_shrink = np.tile(self.shrink, classes).repeat(sizes)
-        self.run_total = counts.repeat(sizes) * self.run_shrink
+        lengths, totals = sizes.ravel(), counts.ravel().astype(np.int64)
+        self.earlier_runs = (totals.cumsum() - totals).repeat(lengths)
+        self.run_shrink = np.tile(self.shrink, classes).repeat(lengths)
+        self.run_total = totals.repeat(lengths) * self.run_shrink
         if self.weights is None:
             self.shared_steps = self._steps(np.arange(1, len(cell) + 1), 1)
-            self.shared_factors = self._factors(*self.sides)
+            self.shared_factors = self._factors(*self.sides, self.allowed)
 
         impurity = np.maximum(level.loss / level.weight, 1e-200)
         self.unit = 1 / (FULL_SCALE * whole * impurity)
@@ -174,18 +190,18 @@ class ClassScorer(Scorer):
         return ((x_log_x(share) if self.entropy else share * share) * FULL_SCALE).astype(np.int64)
 
     def _steps(self, passed: Array, own: Array | int) -> list[Array]:
-        """How each row, in class order, changes the sums: those of the left and right side, or for entropy their total."""
+        """How each row, in class order, changes the left and right sums or, for entropy, their total."""
         after = (passed - self.earlier_runs) * self.run_shrink
         before = after - own * self.run_shrink
         left = self._term(after) - self._term(before)
         right = self._term(self.run_total - after) - self._term(self.run_total - before)
         return [left + right] if self.entropy else [left, right]
 
-    def _factors(self, left: Array, right: Array) -> list[Array]:
+    def _factors(self, left: Array, right: Array, allowed: Array) -> list[Array]:
         shrink = self.level.per_row(self.shrink)
         if self.entropy:  # Adding 10 keeps every score above zero.
-            return [(10 - x_log_x(left * shrink) - x_log_x(right * shrink)) * FULL_SCALE]
-        return [self.allowed / (left * shrink), self.allowed / (right * shrink)]
+            return [(10 - x_log_x(left * shrink) - x_log_x(right * shrink)) * FULL_SCALE, allowed]
+        return [allowed / (left * shrink), allowed / (right * shrink)]
 
     def scan(self, rows: Array) -> Array:
         by_class = self.table.y.take(rows, mode="wrap").argsort(axis=1, kind="stable")
@@ -203,7 +219,7 @@ class ClassScorer(Scorer):
         if self.entropy:
             score = self.running(placed[0], np.zeros(1, dtype=np.int64))
             score += factors[0]
-            score *= self.allowed
+            score *= factors[1]
             return score
         score = self.running(placed[0], self.terms)
         score *= factors[0]
@@ -234,7 +250,7 @@ class ClassScorer(Scorer):
         return np.maximum(gain, 0)
 
 
-def make_scorer(table: Table, level: Level, criterion: Criterion, min_rows: int) -> Scorer:
+def make_scorer(table: Table, level: Level, criterion: Criterion, min_rows: int, min_weight: float = 0) -> Scorer:
     if criterion == "entropy" or table.n_classes > 2:
-        return ClassScorer(table, level, min_rows, criterion)
-    return MeanScorer(table, level, min_rows)
+        return ClassScorer(table, level, min_rows, min_weight, criterion)
+    return MeanScorer(table, level, min_rows, min_weight)

@@ -47,7 +47,7 @@ class Search:
         parallel.each(self._search_ranked, blocks(0, lanes.n_ranked, width), lanes.n_ranked * width)
         if lanes.n_ranked < n_lanes:
             to_beat = None
-            if winners_only and scorer.min_rows > 1:
+            if winners_only and scorer.is_limited:
                 to_beat = self._gain[: lanes.n_ranked].max(axis=0, initial=0)
                 to_beat -= scorer.margin(to_beat)
             parts = parallel.each(
@@ -78,8 +78,14 @@ class Search:
     def winners(self) -> tuple[Array, Array]:
         """Each node's best feature, the earliest on a tie, and the fall in total impurity that it brings (or -1)."""
         best = self.gains.max(axis=0)
-        feature = (self.gains >= np.maximum(best - self.scorer.margin(best), 0)).argmax(axis=0)
-        return feature, np.where(best < 0, -1.0, best * self.level.loss * (best > self.scorer.noise))
+        return self.ties(best).argmax(axis=0), np.where(
+            best < 0, -1.0, best * self.level.loss * (best > self.scorer.noise)
+        )
+
+    def ties(self, best: Array) -> Array:
+        """Which features come within rounding of each node's ``best`` gain."""
+        ties: Array = self.gains >= np.maximum(best - self.scorer.margin(best), 0)
+        return ties
 
     def _lane(self, feature: Array, node: Array) -> Array:
         """Of a feature's two lanes, the better one; on a tie, that with the lower threshold, then missing goes no."""
@@ -107,7 +113,7 @@ class Search:
             flags[low >> 32 == 0] |= Flag.ASKS_MISSING
         cuts = Cuts(feature, low & ROW, high & ROW, flags, np.empty(len(node), dtype=object))
         self._chosen = node, lane, position
-        self._pieces: tuple[Array, Array] | None = None
+        self._pieces: tuple[Array, Array, Array] | None = None
         if lanes.n_ranked < len(lanes.entries) and len(by_subset := (lane >= lanes.n_ranked).nonzero()[0]):
             self._describe_subsets(
                 cuts, by_subset, (lane[by_subset] - lanes.n_ranked) * len(self.level) + node[by_subset]
@@ -140,7 +146,23 @@ class Search:
             levels, ends = tuple(codes[chosen].tolist()), chosen.cumsum()[last].tolist()
             sides.append([levels[start:end] for start, end in zip([0, *ends], ends, strict=False)])
         cuts.levels[at] = np.fromiter(zip(*sides, strict=True), dtype=object, count=len(at))
-        self._pieces = yes, found.group_size[members]
+        self._pieces = yes, members, first
+
+    def yes_shares(self) -> Array:
+        """The share of its node's weight that each of the latest ``cuts`` sends to yes."""
+        node, lane, position = self._chosen
+        starts, weights = self.level.starts[node], self.scorer.weights
+        yes = position + 1 - starts
+        if weights is not None:
+            sides = (
+                self.lanes.entries[each, start : start + n] for each, start, n in zip(lane, starts, yes, strict=True)
+            )
+            yes = np.array([weights.take(side & ROW).sum() for side in sides])
+        if self._pieces is not None:
+            chosen, members, first = self._pieces
+            yes[lane >= self.lanes.n_ranked] = np.add.reduceat(self._subsets.group_weight[members] * chosen, first)
+        shares: Array = yes / self.scorer.total[node]
+        return shares
 
     def goes_yes(self) -> Array:
         """For each of the level's rows, its side under the latest ``cuts``, which must name each node at most once."""
@@ -154,7 +176,7 @@ class Search:
         if self._pieces is not None:
             by_subset = np.zeros(len(level), dtype=bool)
             by_subset[node] = lane >= self.lanes.n_ranked
-            yes[level.per_row(by_subset)] = self._pieces[0].repeat(self._pieces[1])
+            yes[level.per_row(by_subset)] = self._pieces[0].repeat(self._subsets.group_size[self._pieces[1]])
         rows = entries.take(level.per_row(lane_start) + np.arange(len(yes)))
         rows &= ROW
         by_row = np.empty(len(self.scorer.table), dtype=bool)

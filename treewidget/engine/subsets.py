@@ -26,6 +26,7 @@ class Subsets:
     n_groups: Array
     group_row: Array
     group_size: Array
+    group_weight: Array
     group_side: Array
 
     @staticmethod
@@ -57,6 +58,7 @@ def search_subsets(scorer: Scorer, entries: Array, to_beat: Array | None) -> Sub
         n_groups,
         rows[starts],
         size,
+        weight,
         np.zeros(len(starts), dtype=bool),
     )
 
@@ -92,9 +94,10 @@ def _sort_by_mean(scorer: Scorer, found: Subsets, node: Array, sums: Array, weig
     weight_left = rows_left if scorer.weights is None else within_segments(weight)
     gain = scorer.gain(within_segments(sums).astype(np.float64), weight_left, group_node)
     gain[first + n_groups - 1] = -1
-    ceiling = best = np.maximum.reduceat(gain, first)
-    if scorer.min_rows > 1:
-        gain[np.minimum(rows_left, scorer.level.n[group_node] - rows_left) < scorer.min_rows] = -1
+    ceiling: Array = np.maximum.reduceat(gain, first)
+    best: Array = ceiling
+    if scorer.is_limited:
+        gain[scorer.too_small(rows_left, weight_left, group_node)] = -1
         best = np.maximum.reduceat(gain, first)
     ties = (gain >= (best - scorer.margin(np.abs(best), node)).take(segment)).nonzero()[0]
     found.group_side[order] = np.arange(len(order)) <= ties[ties.searchsorted(first)].take(segment)

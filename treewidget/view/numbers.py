@@ -74,7 +74,7 @@ def threshold_value(feature: Feature, threshold: float) -> Any:
         ticks, unit = ticks // 1000, coarser
     if feature.kind == "duration":
         return pd.Timedelta(np.timedelta64(ticks, unit))  # type: ignore[call-overload]
-    stamp = pd.Timestamp(np.datetime64(ticks, unit))  # type: ignore[call-overload]
+    stamp: Any = pd.Timestamp(np.datetime64(ticks, unit))  # type: ignore[call-overload]
     return stamp.tz_localize("UTC").tz_convert(feature.timezone) if feature.timezone else stamp
 
 

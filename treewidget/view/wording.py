@@ -1,6 +1,6 @@
 """The one wording of conditions, predictions and impurities."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from treewidget.data.schema import Feature
@@ -37,8 +37,11 @@ class Allowed:
             return replace(after, present=self.present and not yes)
         if (cut := question.threshold) is not None:
             if yes:
-                return replace(after, at_most=cut if self.at_most is None else min(self.at_most, cut))
-            return replace(after, above=cut if self.above is None else max(self.above, cut))
+                after = replace(after, at_most=cut if self.at_most is None else min(self.at_most, cut))
+            else:
+                after = replace(after, above=cut if self.above is None else max(self.above, cut))
+            crossed = after.above is not None and after.at_most is not None and after.above >= after.at_most
+            return replace(after, present=False) if crossed else after
         taken, refused, unseen = question.levels(yes), question.levels(not yes), question.unseen_yes == yes
         if self.levels is None:
             return replace(after, levels=taken, barred=refused, unseen=unseen)
@@ -88,12 +91,19 @@ def condition(features: Sequence[Feature], question: Question, yes: bool, most_l
     return Allowed(features[question.feature]).narrowed(question, yes).text(most_levels)
 
 
+def answered(
+    features: Sequence[Feature], allowed: dict[int, Allowed], question: Question, yes: bool
+) -> dict[int, Allowed]:
+    """A merged path, one answer further."""
+    so_far = allowed.get(question.feature) or Allowed(features[question.feature])
+    return allowed | {question.feature: so_far.narrowed(question, yes)}
+
+
 def merged(features: Sequence[Feature], branches: Iterable[tuple[Question, bool]]) -> dict[int, Allowed]:
     """What a path allows of each feature that it asks about, in the order first asked."""
     allowed: dict[int, Allowed] = {}
     for question, yes in branches:
-        so_far = allowed.get(question.feature) or Allowed(features[question.feature])
-        allowed[question.feature] = so_far.narrowed(question, yes)
+        allowed = answered(features, allowed, question, yes)
     return allowed
 
 
@@ -131,3 +141,16 @@ def gain_number(model: Model, drop: float, weight: float) -> str:
     return (
         numbers.rounded(drop / weight if weight else 0) if model.classifying else impurity_number(model, drop, weight)
     )
+
+
+def paths(model: Model) -> Iterator[tuple[int, dict[int, Allowed]]]:
+    """Every node in preorder, with its merged path."""
+    features = model.schema.features
+    waiting: list[tuple[int, dict[int, Allowed]]] = [(0, {})]
+    while waiting:
+        index, allowed = waiting.pop()
+        yield index, allowed
+        if not model.nodes.is_leaf[index]:
+            question = model.question(index)
+            waiting.append((int(model.nodes.no[index]), answered(features, allowed, question, False)))
+            waiting.append((index + 1, answered(features, allowed, question, True)))

@@ -1,0 +1,99 @@
+"""Look closely at one node: each feature's best question, and the gain at every threshold."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from treewidget.data.schema import Array
+from treewidget.data.table import Table
+from treewidget.engine.criteria import Criterion, at_least, comparable
+from treewidget.engine.lanes import MISSING_RANK, ROW, Lanes
+from treewidget.engine.level import Level
+from treewidget.engine.nodes import Nodes
+from treewidget.engine.question import Flag, Question
+from treewidget.engine.scoring import make_scorer
+from treewidget.engine.search import Cuts, Search, scan_lanes
+from treewidget.engine.thresholds import settle
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """Per feature: its best question, the drop in loss (-1 if it has none), and whether that ties for the best."""
+
+    questions: list[Question | None]
+    drops: Array
+    ties: Array
+    best_drop: float
+
+    @property
+    def ranking(self) -> list[int]:
+        """Features, best first, with CART's choice at the head."""
+        ranking: list[int] = np.lexsort((-comparable(self.drops) * ~self.ties, ~self.ties)).tolist()
+        return ranking
+
+    @property
+    def best(self) -> Question | None:
+        return self.questions[int(self.ties.argmax())]
+
+
+def _searchable(level: Level) -> Level:
+    """A pure node has nothing to gain, but its cuts can still be listed."""
+    return level if level.loss[0] > 0 else replace(level, loss=level.weight)
+
+
+def survey(table: Table, criterion: Criterion, level: Level, min_rows: int) -> Survey:
+    search = Search(make_scorer(table, _searchable(level), criterion, min_rows), Lanes(table, level))
+    gains, scorer = search.gains[:, 0], search.scorer
+    usable = np.flatnonzero(gains >= 0)
+    questions: list[Question | None] = [None] * len(gains)
+    if len(usable):
+        cuts = search.cuts(usable, np.zeros(len(usable), dtype=np.intp))
+        shares = search.yes_shares()
+        for index, question in zip(usable, _questions(table, cuts, at_least(shares, 1 - shares)), strict=True):
+            questions[index] = question
+    drops = np.where(gains < 0, -1.0, gains * level.loss * (gains > scorer.noise))
+    return Survey(questions, drops, search.ties(gains.max(keepdims=True))[:, 0], float(drops.max()))
+
+
+def _questions(table: Table, cuts: Cuts, yes_heavier: Array) -> list[Question]:
+    threshold, detail, flags = settle(table, cuts, yes_heavier)
+    blank = Nodes.asking([None] * len(flags))
+    nodes = replace(blank, feature=cuts.feature, threshold=threshold, detail=detail, flags=flags)
+    return [nodes.question(index, table.schema.features) for index in range(len(nodes))]
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    """Every cut between two present values of a ranked feature, lowest first, with missing values on one side.
+
+    ``low`` and ``high`` are rows that hold those values.
+    """
+
+    feature: int
+    low: Array
+    high: Array
+    drop: Array
+    rows_yes: Array
+    n_rows: int
+    flags: int
+
+    def questions(self, table: Table, chosen: Array) -> list[Question]:
+        count = len(chosen)
+        flags, levels = np.full(count, self.flags, np.uint8), np.empty(count, dtype=object)
+        cuts = Cuts(np.full(count, self.feature), self.low[chosen], self.high[chosen], flags, levels)
+        return _questions(table, cuts, 2 * self.rows_yes[chosen] >= self.n_rows)
+
+    def allowed(self, min_rows: int) -> Array:
+        allowed: Array = np.minimum(self.rows_yes, self.n_rows - self.rows_yes) >= min_rows
+        return allowed
+
+
+def profile(table: Table, criterion: Criterion, level: Level, feature: int, missing_yes: bool) -> Profile:
+    lanes, scorer = Lanes(table, level, [feature]), make_scorer(table, _searchable(level), criterion, 1)
+    entries = lanes.entries[(lanes.twin if missing_yes else lanes.main)[feature]]
+    score, rank = scan_lanes(scorer, entries[None])[0], entries >> 32
+    at = np.flatnonzero((score[:-1] > 0) & (rank[:-1] > 0) & (rank[1:] < MISSING_RANK))
+    gain = (score[at] - scorer.base) * scorer.unit
+    flags = Flag.MISSING_SEEN | (Flag.MISSING_YES if missing_yes else 0)
+    drop = np.where(gain > scorer.noise, gain * level.loss, 0)
+    return Profile(feature, entries[at] & ROW, entries[at + 1] & ROW, drop, at + 1, len(entries), flags)
