@@ -1,0 +1,175 @@
+"""scikit-learn estimators. Importing this module needs scikit-learn."""
+
+from typing import Any, Literal, Self
+
+import numpy as np
+import pandas as pd
+
+from treewidget.data import frames
+from treewidget.data.schema import Array, Task
+from treewidget.data.table import read_table
+from treewidget.engine.criteria import Criterion, choose_criterion
+from treewidget.engine.rules import EstimatorRules
+from treewidget.fitting import fit_table
+from treewidget.tree import Tree
+
+try:
+    from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+    from sklearn.utils.multiclass import check_classification_targets
+    from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
+except ModuleNotFoundError as error:
+    raise ImportError("TreeClassifier and TreeRegressor need scikit-learn: pip install scikit-learn") from error
+
+
+class _TreeEstimator(BaseEstimator):  # type: ignore[misc]
+    def _remember(self, parameters: dict[str, Any]) -> None:
+        self.__dict__.update({name: value for name, value in parameters.items() if name not in ("self", "__class__")})
+
+    def _table(self, X: Any, *, fitting: bool) -> Any:
+        """Tables pass as they are. Anything else becomes an array, and is matched by position."""
+        if not hasattr(X, "columns"):
+            X = np.asarray(X, dtype=object) if isinstance(X, list) else X
+            X = check_array(X, dtype=None, ensure_all_finite=False, estimator=self)
+        validate_data(self, X, reset=fitting, skip_check_array=True)
+        if fitting or not hasattr(X, "columns") or hasattr(self, "feature_names_in_"):
+            return X
+        return frames.as_frame(X).set_axis(list(self.tree_._model.schema.columns), axis=1)
+
+    def _fit(self, X: Any, y: Array, task: Task, sample_weight: Any, class_weight: Any = None) -> None:
+        sizes = self.max_depth, self.min_samples_split, self.min_samples_leaf, self.max_leaf_nodes
+        rules = EstimatorRules(*sizes, self.min_impurity_decrease, self.ccp_alpha, self.min_weight_fraction_leaf)
+        weights = None if sample_weight is None else np.asarray(sample_weight)
+        if weights is not None and weights.ndim != 1:
+            raise ValueError("sample_weight must hold one weight per row.")
+        table = read_table(X, y, categorical=self.categorical, task=task, weights=weights, class_weight=class_weight)
+        table.warn(stacklevel=3, rows=False)
+        self.tree_ = Tree(fit_table(table, choose_criterion(self.criterion, task), rules, self.seed))
+
+    def _target(self, y: Any) -> Array:
+        if y is None:
+            raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
+        values: Array = column_or_1d(y, warn=True)
+        if pd.isna(values).any():
+            raise ValueError("Input y contains NaN. Drop the rows that have no target.")
+        return values
+
+    def _leaves(self, X: Any) -> Array:
+        check_is_fitted(self)
+        return self.tree_._leaves(self._table(X, fitting=False))
+
+    def predict(self, X: Any) -> Array:
+        """The class or the mean for each row."""
+        leaves = self._leaves(X)
+        return self._outcomes().take(leaves)
+
+    def _outcomes(self) -> Array:
+        return self.tree_._model.predictions
+
+    def apply(self, X: Any) -> Array:
+        """The id of each row's leaf."""
+        check_is_fitted(self)
+        return self.tree_.apply(self._table(X, fitting=False))
+
+    @property
+    def feature_importances_(self) -> Array:
+        check_is_fitted(self)
+        return self.tree_.importances.reindex(self.tree_._model.schema.columns, fill_value=0.0).to_numpy()
+
+    def get_depth(self) -> int:
+        check_is_fitted(self)
+        return self.tree_.depth
+
+    def get_n_leaves(self) -> int:
+        check_is_fitted(self)
+        return self.tree_.n_leaves
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = True
+        return tags
+
+
+class TreeClassifier(ClassifierMixin, _TreeEstimator):  # type: ignore[misc]
+    """A classification tree that takes text columns and missing values as they are.
+
+    The parameters are those of ``fit``, with scikit-learn's ``min_weight_fraction_leaf``.
+    After fitting, ``tree_`` is the ``Tree``.
+
+    Examples
+    --------
+    >>> import treewidget as tw
+    >>> titanic = tw.datasets.load("titanic")
+    >>> X, y = titanic.drop(columns="survived"), titanic["survived"]
+    >>> round(tw.TreeClassifier(max_leaf_nodes=4).fit(X, y).score(X, y), 3)
+    0.788
+    """
+
+    def __init__(
+        self,
+        *,
+        criterion: Criterion = "gini",
+        max_depth: int | None = None,
+        min_samples_split: float = 2,
+        min_samples_leaf: float = 1,
+        min_weight_fraction_leaf: float = 0.0,
+        max_leaf_nodes: int | None = None,
+        min_impurity_decrease: float = 0.0,
+        ccp_alpha: float | Literal["cv"] = 0.0,
+        class_weight: Any = None,
+        categorical: Any = None,
+        seed: int = 0,
+    ) -> None:
+        self._remember(locals())
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        X, y = self._table(X, fitting=True), self._target(y)
+        # Telling the kind of target needs only its distinct values, and text is slow to sort.
+        distinct = pd.unique(y)
+        check_classification_targets(distinct.repeat(2))
+        self._fit(X, y, "classification", sample_weight, self.class_weight)
+        self.classes_ = np.sort(distinct)
+        self.n_classes_ = len(self.classes_)
+        return self
+
+    def _places(self) -> Array:
+        """Where the tree's classes stand in ``classes_``, which also has those whose rows all had no weight."""
+        return self.classes_.searchsorted(self.tree_._model.schema.labels.astype(self.classes_.dtype))
+
+    def _outcomes(self) -> Array:
+        outcomes: Array = self.classes_[self._places()][self.tree_._model.nodes.mode]
+        return outcomes
+
+    def predict_proba(self, X: Any) -> Array:
+        """The class shares of each row's leaf, in the order of ``classes_``."""
+        leaves = self._leaves(X)
+        shares = np.zeros((len(self.tree_._model.nodes), len(self.classes_)))
+        shares[:, self._places()] = self.tree_._model.shares
+        return shares.take(leaves, axis=0)
+
+
+class TreeRegressor(RegressorMixin, _TreeEstimator):  # type: ignore[misc]
+    """A regression tree that takes text columns and missing values as they are.
+
+    The parameters are those of ``fit``, with scikit-learn's ``min_weight_fraction_leaf``.
+    After fitting, ``tree_`` is the ``Tree``.
+    """
+
+    def __init__(
+        self,
+        *,
+        criterion: Criterion = "rss",
+        max_depth: int | None = None,
+        min_samples_split: float = 2,
+        min_samples_leaf: float = 1,
+        min_weight_fraction_leaf: float = 0.0,
+        max_leaf_nodes: int | None = None,
+        min_impurity_decrease: float = 0.0,
+        ccp_alpha: float | Literal["cv"] = 0.0,
+        categorical: Any = None,
+        seed: int = 0,
+    ) -> None:
+        self._remember(locals())
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        self._fit(self._table(X, fitting=True), self._target(y), "regression", sample_weight)
+        return self
