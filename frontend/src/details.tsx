@@ -1,0 +1,21 @@
+import type { Details, Span } from "./frame";
+import { Keys, spans } from "./marks";
+
+export const Arithmetic = ({ lines }: { lines: Span[][] }) => (
+  <div class="tw-arithmetic">
+    {lines.map((line) => (
+      <p>{spans(line)}</p>
+    ))}
+  </div>
+);
+
+export const NodeDetails = ({ details }: { details: Details }) => (
+  <section class="tw-details">
+    <h3>
+      {details.title} <small>· {details.subtitle}</small>
+    </h3>
+    {details.path.length > 0 && <p class="tw-note">Path: {details.path.join("; ")}</p>}
+    <Keys items={details.holds} />
+    <Arithmetic lines={details.lines} />
+  </section>
+);

@@ -1,0 +1,45 @@
+import { Choice } from "../controls";
+import type { RegionsPanel } from "../frame";
+import type { Link } from "../link";
+import { Figure } from "../marks";
+
+const TARGET = "target";
+
+export function RegionsTab({ panel, link, revision }: { panel: RegionsPanel; link: Link; revision: number }) {
+  const { x, y, choices, chart } = panel;
+  const onClick = ({ target }: MouseEvent) => {
+    const index = (target as SVGElement).dataset.region;
+    if (index) link.send({ type: "region", index: Number(index), revision });
+  };
+  // Choosing the feature of the other axis swaps the two.
+  const across = (value: number) => link.send({ type: "axes", x: value, y: value === y ? x : y });
+  const up = (value: number | null) => link.send({ type: "axes", x: value === x ? (y ?? x) : x, y: value });
+  return (
+    <>
+      <section>
+        <div class="tw-axes">
+          <span>Across</span>
+          <Choice label="Feature across" value={x} options={choices} onPick={(value) => across(Number(value))} />
+          <span>Up</span>
+          <Choice
+            label="Feature up"
+            value={y ?? TARGET}
+            options={[...choices, [TARGET, `${panel.target} (the target)`]]}
+            onPick={(value) => up(value === TARGET ? null : Number(value))}
+          />
+        </div>
+        {chart && (
+          // biome-ignore lint/a11y: each region is a node, which the keyboard reaches in the tree
+          <div class="tw-regions" onClick={onClick}>
+            <Figure chart={chart} />
+          </div>
+        )}
+      </section>
+      <section>
+        {panel.notes.map((note) => (
+          <p class="tw-note">{note}</p>
+        ))}
+      </section>
+    </>
+  );
+}

@@ -1,0 +1,97 @@
+import { useRef, useState } from "preact/hooks";
+import { Field } from "../controls";
+import type { Stop, Threshold } from "../frame";
+import { Figure } from "../marks";
+
+type Props = { name: string; threshold: Threshold; onPick: (text: string) => void };
+
+/** The handle snaps to the thresholds that Python listed, and moves at once, ahead of the counts. */
+export function ThresholdPicker({ name, threshold, onPick }: Props) {
+  const { chart, stops } = threshold;
+  const [held, hold] = useState<Stop | null>(null);
+  const dragging = useRef(false);
+  const [at, text] = held ?? [threshold.at, threshold.text];
+
+  const move = (stop: Stop | undefined) => {
+    if (!stop || stop[1] === text) return;
+    hold(stop);
+    onPick(stop[1]);
+  };
+  const nearest = (x: number) =>
+    stops.reduce(
+      (best, stop, index) => (Math.abs(stop[0] - x) < Math.abs((stops[best]?.[0] ?? 0) - x) ? index : best),
+      0,
+    );
+  const follow = (event: PointerEvent) =>
+    move(stops[nearest(event.clientX - (event.currentTarget as Element).getBoundingClientRect().x)]);
+  const exact = stops.findIndex((stop) => stop[1] === text);
+  const position = exact >= 0 ? exact : nearest(at ?? 0);
+  if (held && !dragging.current && held[1] === threshold.text) hold(null);
+
+  const onKeyDown = (event: KeyboardEvent) => {
+    const steps = {
+      ArrowLeft: -1,
+      ArrowDown: -1,
+      ArrowRight: 1,
+      ArrowUp: 1,
+      PageDown: -10,
+      PageUp: 10,
+      Home: -1e9,
+      End: 1e9,
+    };
+    const by = steps[event.key as keyof typeof steps];
+    if (!by) return;
+    event.preventDefault();
+    move(stops[Math.max(0, Math.min(stops.length - 1, position + by))]);
+  };
+
+  return (
+    <>
+      <h3 class="tw-spread tw-ask">
+        <span title={name}>
+          <small>Drag or type:</small> {name} ≤
+        </span>
+        <Field
+          label="Threshold"
+          value={text}
+          onType={(typed) => {
+            hold(null);
+            onPick(typed);
+          }}
+        />
+      </h3>
+      <div
+        class="tw-picker"
+        role="slider"
+        tabIndex={0}
+        aria-label={`Threshold for ${name}`}
+        aria-valuemin={0}
+        aria-valuemax={Math.max(0, stops.length - 1)}
+        aria-valuenow={position}
+        aria-valuetext={text}
+        onKeyDown={onKeyDown}
+        onPointerDown={(event) => {
+          dragging.current = true;
+          event.currentTarget.setPointerCapture(event.pointerId);
+          follow(event);
+        }}
+        onPointerMove={(event) => dragging.current && follow(event)}
+        onLostPointerCapture={() => {
+          dragging.current = false;
+          if (held?.[1] === threshold.text) hold(null);
+        }}
+      >
+        <Figure chart={chart}>
+          {at !== null && (
+            <g class="tw-handle" transform={`translate(${at} 0)`}>
+              <path d={`M0 0V${threshold.bottom}`} />
+              <rect x={-11} y={-7} width={22} height={14} rx={7} />
+              <path class="tw-grip" d="M-3-3l-3 3 3 3M3-3l3 3-3 3" />
+            </g>
+          )}
+        </Figure>
+      </div>
+      {threshold.note && <p class="tw-note">{threshold.note}</p>}
+    </>
+  );
+}

@@ -1,0 +1,100 @@
+import { useEffect, useRef, useState } from "preact/hooks";
+import { Button, Field, Popover } from "./controls";
+import { ExportMenu } from "./exports";
+import type { Command, Frame } from "./frame";
+import type { Link } from "./link";
+import { spans } from "./marks";
+
+const PLAY_PAUSE_MS = 900;
+
+const RULES = [
+  ["max_depth", "Maximum depth", "no limit"],
+  ["max_leaf_nodes", "Maximum leaves", "no limit"],
+  ["min_samples_split", "Fewest rows to split", "2"],
+  ["min_samples_leaf", "Fewest rows in a leaf", "1"],
+  ["min_impurity_decrease", "Least fall in impurity", "0"],
+  ["ccp_alpha", "Cost of a leaf after Grow, or cv", "0"],
+] as const;
+
+/** Steps on a timer, until the tree is finished or anything else changes it. */
+function usePlay(frame: Frame, link: Link) {
+  const [playing, setPlaying] = useState(false);
+  const latest = useRef(frame);
+  latest.current = frame;
+  useEffect(() => {
+    if (!playing) return;
+    link.send({ type: "step" });
+    const timer = setInterval(() => {
+      const { caption, error } = latest.current;
+      if (link.health === "lost" || (link.idle && (error || !caption.heading.startsWith("Step")))) setPlaying(false);
+      else if (link.idle) link.send({ type: "step" });
+    }, PLAY_PAUSE_MS);
+    return () => clearInterval(timer);
+  }, [playing]);
+  return [playing, setPlaying] as const;
+}
+
+export function Toolbar({ frame, link }: { frame: Frame; link: Link }) {
+  const [playing, setPlaying] = usePlay(frame, link);
+  const growing = frame.busy?.edits;
+  const run = (command: Command) => () => {
+    setPlaying(false);
+    link.send(command);
+  };
+  const automatic = !(growing || frame.practice);
+  const hint = (text: string) => (frame.practice ? "In practice, the splits are yours to choose" : text);
+  return (
+    <div class="tw-toolbar" role="toolbar" aria-label="Tree commands">
+      <div class="tw-row">
+        <Button primary disabled={!automatic} hint={hint("Make the best split (S)")} onClick={run({ type: "step" })}>
+          Step
+        </Button>
+        <Button disabled={!automatic} hint={hint("Keep stepping")} onClick={() => setPlaying(!playing)}>
+          <span class="tw-play">{playing ? "Pause" : "Play"}</span>
+        </Button>
+        <Button
+          disabled={!automatic}
+          hint={hint("Split until the stopping rules hold")}
+          onClick={run({ type: "grow", node: "root" })}
+        >
+          Grow
+        </Button>
+      </div>
+      <div class="tw-row">
+        <Button disabled={growing || !frame.canUndo} onClick={run({ type: "undo" })}>
+          Undo
+        </Button>
+        <Button disabled={growing || !frame.canRedo} onClick={run({ type: "redo" })}>
+          Redo
+        </Button>
+        <Button disabled={growing} hint="Back to the root; Undo restores the tree" onClick={run({ type: "reset" })}>
+          Reset
+        </Button>
+      </div>
+      <Popover label="Stopping rules">
+        {() => (
+          <div class="tw-rules">
+            {RULES.map(([name, text, placeholder]) => (
+              <div>
+                <span>
+                  {text} <code>{name}</code>
+                </span>
+                <Field
+                  label={`${text} (${name})`}
+                  value={frame.rules[name] ?? ""}
+                  placeholder={placeholder}
+                  onCommit={(value) => link.send({ type: "rule", name, value })}
+                />
+              </div>
+            ))}
+            <p class={frame.error ? "tw-refusal" : "tw-note"}>
+              {frame.error ?? "Rules govern the splits to come. Those already made stay."}
+            </p>
+          </div>
+        )}
+      </Popover>
+      <p class="tw-status">{spans(frame.status)}</p>
+      <ExportMenu frame={frame} link={link} />
+    </div>
+  );
+}

@@ -1,0 +1,39 @@
+import type { RenderProps } from "@anywidget/types";
+import { render } from "preact";
+import { App } from "./app";
+import type { Frame } from "./frame";
+import { Link } from "./link";
+import "./styles/theme.css";
+import "./styles/shell.css";
+import "./styles/canvas.css";
+import "./styles/panel.css";
+
+export default {
+  render({ model, el }: RenderProps<{ _frame: string; _painted: string }>) {
+    let frame: Frame = JSON.parse(model.get("_frame"));
+    const paint = () => render(<App frame={frame} link={link} />, el);
+    const link = new Link((message) => model.send(message), paint);
+    const state = () => `${frame.revision} ${frame.selected}`;
+
+    const update = () => {
+      const before = state();
+      frame = JSON.parse(model.get("_frame"));
+      paint();
+      // marimo, which renders into a shadow root, re-runs dependent cells only when the browser writes a trait.
+      if (state() !== before && el.getRootNode() instanceof ShadowRoot) {
+        model.set("_painted", state());
+        model.save_changes();
+      }
+    };
+
+    model.on("change:_frame", update);
+    model.on("msg:custom", link.receive);
+    paint();
+    return () => {
+      model.off("change:_frame", update);
+      model.off("msg:custom", link.receive);
+      link.close();
+      render(null, el);
+    };
+  },
+};

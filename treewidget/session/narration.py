@@ -1,0 +1,108 @@
+"""The sentences that say what happened, and why."""
+
+from treewidget.engine.model import Model
+from treewidget.engine.rules import Rules
+from treewidget.engine.survey import Survey
+from treewidget.errors import counted
+from treewidget.view import numbers, wording
+from treewidget.view.details import LONGEST_ID
+
+MOST_LEVELS = 4
+MOST_CONDITIONS = 2
+LONGEST_CLAUSE = 80
+
+STOPS = {
+    "empty": ("no rows", "no row reaches it"),
+    "pure": ("pure", "it is pure: all its rows have the same {target}"),
+    "max_depth": ("max depth", "it is at max_depth = {max_depth}"),
+    "min_samples_split": ("too few rows", "it has fewer rows than min_samples_split = {min_samples_split}"),
+    "min_samples_leaf": ("min leaf size", "two leaves of min_samples_leaf = {min_samples_leaf} rows do not fit in it"),
+    "no_room": ("min leaf size", "no question leaves min_samples_leaf = {min_samples_leaf} rows on each side"),
+    "max_leaf_nodes": ("max leaves", "the tree has reached max_leaf_nodes = {max_leaf_nodes}"),
+    "min_impurity_decrease": (
+        "too little gain",
+        "its best split falls short of min_impurity_decrease = {min_impurity_decrease}",
+    ),
+    "identical": ("rows all alike", "its rows have the same value in every feature"),
+}
+"""For each cause that stops a leaf: a tag for its card, and the reason in full."""
+
+
+def stop_reason(cause: str, limits: Rules, target: str) -> str:
+    return STOPS[cause][1].format(target=target, **vars(limits))
+
+
+def leaves(count: int) -> str:
+    return counted(count, "leaf", "leaves")
+
+
+def criterion_name(model: Model) -> str:
+    return wording.CRITERION_NAMES[model.criterion].replace("Entropy", "entropy")
+
+
+def rows_at(model: Model, index: int) -> str:
+    """Such as ``the 843 rows where sex is male``."""
+    rows = counted(int(model.nodes.n[index]), "row")
+    if index == 0:
+        return f"all {rows}"
+    allowed = list(wording.merged(model.schema.features, model.branches(index)).values())
+    where = wording.rule(allowed, MOST_LEVELS) if len(allowed) <= MOST_CONDITIONS else ""
+    if 0 < len(where) <= LONGEST_CLAUSE:
+        return f"the {rows} where {where}"
+    depth = int(model.nodes.depth[index])
+    return (
+        f"the {rows} of node {model.nodes.id(index)}" if depth <= LONGEST_ID else f"the {rows} of a node {depth:,} deep"
+    )
+
+
+def _split_text(model: Model, index: int) -> tuple[str, str]:
+    """What was split, and the impurity before and after."""
+    question, nodes = model.question(index), model.nodes
+    asked = wording.condition(model.schema.features, question, True, MOST_LEVELS)
+    loss, weight = float(nodes.loss[index]), float(nodes.weight[index])
+    before, after = (wording.impurity_number(model, value, weight) for value in (loss, loss - float(nodes.drop[index])))
+    how = "by whether" if question.threshold is None else "at"
+    return f"Split {rows_at(model, index)} {how} {asked}.", f"{before} → {after}"
+
+
+def stepped(model: Model, index: int, found: Survey, min_rows: int) -> str:
+    did, change = _split_text(model, index)
+    name, allowed = criterion_name(model), "allowed " if min_rows > 1 else ""
+    if any(question and question.approximate for question in found.questions):
+        return (
+            f"{did} Of the questions tried (there are too many groupings to try all), it lowers {name} most: {change}."
+        )
+    if found.best_drop == 0:
+        return f"{did} No {allowed}question lowers {name} here ({change}), but a later one may."
+    if found.ties.sum() > 1:
+        other = model.schema.features[found.ranking[1]].name
+        return f"{did} It lowers {name} as much as any: {change}. It ties with {other}, and the earlier column wins."
+    return f"{did} No other {allowed}question lowers {name} more: {change}."
+
+
+def verdict(model: Model, index: int, found: Survey) -> str:
+    """A split's gain beside that of CART's best."""
+    weight, drop = float(model.nodes.weight[index]), float(model.nodes.drop[index])
+    ours, best = (wording.gain_number(model, value, weight) for value in (drop, found.best_drop))
+    gain = "gain" if model.classifying else "drop in RSS"
+    if found.best is None:
+        return f"Your {gain} is {ours}; CART has no allowed split here."
+    theirs = wording.condition(model.schema.features, found.best, True, MOST_LEVELS)
+    share = share_of_best(drop, found.best_drop, float(model.nodes.loss[index]))
+    if share == 1:
+        return f"That is as good as CART’s best ({theirs}): your {gain} is {ours}, and its is {best}."
+    if share > 1:
+        return f"Your {gain} of {ours} beats the {best} of the best that CART may choose, {theirs}."
+    return f"Your {gain} is {ours}, {numbers.percent(share)} of the {best} of CART’s best, {theirs}."
+
+
+def share_of_best(drop: float, best: float, loss: float) -> float:
+    """Exactly 1 on a tie."""
+    if abs(drop - max(best, 0)) <= 1e-9 * best + 1e-12 * loss:
+        return 1.0
+    return drop / best if best > 0 else float("inf")
+
+
+def split_by_hand(model: Model, index: int, found: Survey, replaced: int) -> str:
+    lost = f" It replaces {counted(replaced, 'split')}." if replaced else ""
+    return f"{_split_text(model, index)[0]} {verdict(model, index, found)}{lost}"

@@ -1,0 +1,85 @@
+"""Put an existing tree on a table, keeping its routing exactly."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from treewidget.data import frames
+from treewidget.data.features import encode
+from treewidget.data.schema import MISSING, Array, Column, Feature
+from treewidget.data.table import Table
+from treewidget.engine.model import Model
+from treewidget.engine.nodes import Nodes
+from treewidget.errors import DataError, listing
+
+
+def reading_options(model: Model, frame: pd.DataFrame, options: dict[str, Any]) -> dict[str, Any]:
+    """Read the table as the tree read its own, unless the user chose the features."""
+    features = model.schema.features
+    if options["task"] not in (None, model.schema.task):
+        raise ValueError(f"The tree is for {model.schema.task}, not {options['task']}.")
+    names = [feature.name for feature in features]
+    if options["features"] is not None:
+        names = frames.column_names(frame, options["features"])
+        if absent := [features[index].name for index in model.router.used if features[index].name not in names]:
+            raise DataError(f"The tree splits on {listing(absent)}, which features= leaves out.")
+    forced = [] if options["categorical"] is None else frames.column_names(frame, options["categorical"])
+    if clash := [
+        features[i].name for i in model.router.used if features[i].name in forced and not features[i].is_category
+    ]:
+        raise DataError(f"The tree cuts {listing(clash)} at thresholds, so it cannot be categorical.")
+    forced += [feature.name for feature in features if feature.is_category and feature.name in names]
+    return {"features": names, "categorical": forced, "task": model.schema.task}
+
+
+def adopt(model: Model, table: Table, frame: pd.DataFrame) -> tuple[Table, Nodes]:
+    """The table in the tree's own terms, and the tree's questions pointed at its columns. The counts are stale."""
+    old, nodes = model.schema.features, model.nodes
+    features, columns = list(table.schema.features), list(table.columns)
+    names = [feature.name for feature in features]
+    detail, threshold, notes = nodes.detail.copy(), nodes.threshold.copy(), table.notes
+    for index, known in enumerate(old):
+        at = names.index(known.name) if known.name in names else -1
+        if index not in model.router.used and (at < 0 or known.is_category != features[at].is_category):
+            continue
+        column = encode(known, frame[known.name].iloc[table.source])
+        if not known.is_category:
+            features[at], columns[at] = known, _whole(known, column)
+            continue
+        levels, codes = _extended(known.levels, features[at].levels, columns[at].values)
+        features[at], columns[at] = replace(known, levels=levels), Column(codes)
+        if len(levels) > len(known.levels):
+            # The new levels must stay unseen, which a cut in the order of the levels cannot say.
+            for node in np.flatnonzero((nodes.feature == index) & ~np.isnan(threshold)).tolist():
+                question = model.question(node)
+                detail[node], threshold[node] = (tuple(question.levels(True)), tuple(question.levels(False))), np.nan
+            if known.ordered:
+                features[at] = replace(features[at], ordered=False)
+                notes += (f"Column {known.name!r} has levels that the tree's order lacks, and is now unordered.",)
+
+    classes, y = table.schema.classes, table.y
+    if classes and model.schema.classes:
+        classes, y = _extended(model.schema.classes, classes, y)
+        y = y.astype(np.min_scalar_type(len(classes)))
+    schema = replace(table.schema, features=tuple(features), classes=classes)
+    position = np.array([*(names.index(known.name) if known.name in names else -1 for known in old), -1], np.int32)
+    nodes = replace(nodes, feature=position[nodes.feature], detail=detail, threshold=threshold)
+    return replace(table, schema=schema, columns=tuple(columns), y=y, notes=notes), nodes
+
+
+def _extended(known: tuple[Any, ...], found: tuple[Any, ...], codes: Array) -> tuple[tuple[Any, ...], Array]:
+    """The known values, then the new ones; and ``codes``, which point into ``found``, pointed into those."""
+    merged = {value: code for code, value in enumerate(dict.fromkeys((*known, *found)))}
+    return tuple(merged), np.array([*(merged[value] for value in found), MISSING], dtype=np.int32).take(codes)
+
+
+def _whole(feature: Feature, column: Column) -> Column:
+    """An exact feature needs integers, even where this table's values are small enough to have come as floats."""
+    if not feature.is_exact or column.gaps is not None:
+        return column
+    values = np.nan_to_num(column.values)
+    if (values != np.floor(values)).any() or (np.abs(values) >= 2.0**63).any():
+        raise DataError(f"Column {feature.name!r} held large whole numbers for this tree, but holds fractions here.")
+    return Column(values.astype(np.int64), column.missing())

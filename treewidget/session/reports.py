@@ -1,0 +1,66 @@
+"""A session's answers as DataFrames."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from treewidget.data.schema import Array
+from treewidget.engine import metrics
+from treewidget.engine.model import Model
+from treewidget.session.narration import share_of_best
+from treewidget.session.workspace import Workspace
+from treewidget.view import wording
+
+
+def candidates(space: Workspace, index: int) -> pd.DataFrame:
+    """Features that cannot split the node are left out."""
+    found, features = space.survey(index), space.table.schema.features
+    lines = [
+        (
+            features[at].name,
+            wording.condition(features, question, True),
+            found.drops[at] / space.nodes.weight[index],
+            bool(found.ties[at]),
+            question.approximate,
+        )
+        for at in found.ranking
+        if (question := found.questions[at])
+    ]
+    return pd.DataFrame(lines, columns=["feature", "condition", "gain", "best", "approximate"])
+
+
+def row_positions(space: Workspace, index: int) -> Array:
+    """Where a node's training rows stand in the user's table."""
+    rows = space.level(index).rows if space.nodes.n[index] else np.empty(0, np.intp)
+    return np.sort(space.table.source[rows])
+
+
+def check(space: Workspace) -> pd.DataFrame:
+    nodes, model = space.nodes, space.model
+    splits = nodes.splits[nodes.n[nodes.splits] > 0]
+    best = np.zeros(len(splits))
+    impure = nodes.loss[splits] > 0
+    best[impure] = space.best_drops(splits[impure]).clip(0)
+    shares = np.array(
+        [share_of_best(*values) for values in zip(nodes.drop[splits], best, nodes.loss[splits], strict=True)]
+    )
+    questions, ids = [model.question(index) for index in splits], nodes.ids()
+    columns = {
+        "condition": [wording.condition(model.schema.features, question, True) for question in questions],
+        "manual": np.array([question.manual for question in questions], dtype=bool),
+        "gain": nodes.drop[splits] / nodes.weight[splits],
+        "best_gain": best / nodes.weight[splits],
+        "share": shares,
+        "correct": shares >= 1,
+    }
+    return pd.DataFrame(columns, index=pd.Index([ids[index] for index in splits], name="node"))
+
+
+def score_line(space: Workspace, model: Model) -> dict[str, Any]:
+    line: dict[str, Any] = {"n_leaves": int(model.nodes.n_leaves[0])}
+    for name, table in (("train", space.table), ("test", space.test)):
+        if table is not None:
+            found = metrics.evaluate(model, table)
+            line |= {f"{name}_{key}": found[key] for key in ("accuracy", "rmse", "r2") if key in found}
+    return line

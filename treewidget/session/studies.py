@@ -1,0 +1,59 @@
+"""Slow questions about CART's own trees. They read only the table and the rules, so they can run on another thread."""
+
+from dataclasses import dataclass, replace
+
+import pandas as pd
+
+from treewidget.data.schema import Array
+from treewidget.data.table import Table
+from treewidget.engine.counting import training_error
+from treewidget.engine.criteria import Criterion
+from treewidget.engine.growth import Progress, grow_tree
+from treewidget.engine.model import Model
+from treewidget.engine.pruning import Path
+from treewidget.engine.rules import Rules
+from treewidget.engine.validation import Curve, cross_validate
+
+
+@dataclass(frozen=True, eq=False)
+class Validated:
+    """The pruning path of the tree that CART grows under some rules, with its cross-validated errors."""
+
+    alphas: Array
+    n_leaves: Array
+    training: Array
+    curve: Curve
+    folds: int
+
+    @property
+    def alpha(self) -> float:
+        """The one-standard-error choice."""
+        return float(self.alphas[self.curve.one_se])
+
+    def table(self) -> pd.DataFrame:
+        steps = pd.RangeIndex(len(self.alphas))
+        return pd.DataFrame(
+            {
+                "alpha": self.alphas,
+                "n_leaves": self.n_leaves,
+                "train_error": self.training,
+                "cv_error": self.curve.error,
+                "cv_se": self.curve.standard_error,
+                "minimum": steps == self.curve.minimum,
+                "one_se": steps == self.curve.one_se,
+            },
+            copy=True,
+        )
+
+
+def validate(table: Table, criterion: Criterion, rules: Rules, seed: int, folds: int, progress: Progress) -> Validated:
+    validation = cross_validate(table, criterion, rules, seed, folds, lambda done: progress(done * 0.9))
+    path = Path.of(grow_tree(table, criterion, rules, progress=lambda done: progress(0.9 + done / 10)))
+    training = path.totals(training_error(path.nodes, table.n_classes > 0)).clip(0) / path.nodes.weight[0]
+    return Validated(path.alphas, path.n_leaves, training, validation.curve(path), len(validation.weights))
+
+
+def rival(table: Table, criterion: Criterion, rules: Rules, n_leaves: int, progress: Progress) -> Model:
+    """The tree that stepping alone gives, with up to as many leaves."""
+    nodes = grow_tree(table, criterion, replace(rules, max_leaf_nodes=n_leaves), progress=progress)
+    return Model(table.schema, criterion, nodes)
