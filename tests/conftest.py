@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -18,7 +19,5 @@ def titanic():
 @pytest.fixture
 def hitters():
     """The table of ISLR's figure 8.1."""
-    import numpy as np
-
     table = tw.datasets.load("hitters").dropna(subset="Salary")
     return table[["Years", "Hits"]].assign(log_salary=np.log(table["Salary"]))

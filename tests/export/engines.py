@@ -1,0 +1,103 @@
+"""Run an exported tree over a table. SQLite and DuckDB always run; the others when the environment names them."""
+
+import os
+import sqlite3
+from contextlib import closing
+from functools import cache
+
+import duckdb
+import pandas as pd
+import pyarrow as pa
+
+POSTGRES = os.environ.get("TREEWIDGET_TEST_POSTGRES")
+DIALECTS = [
+    "sqlite",
+    "duckdb",
+    *(["postgresql"] if POSTGRES else []),
+    *(["spark"] if os.environ.get("TREEWIDGET_TEST_SPARK") else []),
+]
+
+
+def arrow_table(frame):
+    """NaN stays NaN, as it does in many real tables; other gaps become NULL."""
+    columns = {"position": pa.array(range(len(frame)))}
+    for name, column in frame.items():
+        column = column.astype(object) if column.dtype == "category" else column
+        array = pa.array(column, from_pandas=column.dtype != float)
+        columns[name] = (
+            array.cast(pa.string()) if pa.types.is_null(array.type) or pa.types.is_large_string(array.type) else array
+        )
+    return pa.table(columns)
+
+
+def in_sqlite(expression, frame):
+    frame = frame.astype(dict.fromkeys(frame.select_dtypes("category"), object)).infer_objects()
+    spans = frame.select_dtypes("timedelta")
+    frame = frame.assign(**{name: (spans[name] / pd.Timedelta(1, "ns")).astype("Int64") for name in spans})
+    with closing(sqlite3.connect(":memory:")) as connection:
+        frame.to_sql("t", connection, index=False)
+        return connection.execute(f"SELECT {expression} FROM t ORDER BY rowid").fetchall()
+
+
+def in_duckdb(expression, frame):
+    with duckdb.connect(config={"autoinstall_known_extensions": False}) as connection:
+        connection.register("t", arrow_table(frame))
+        return connection.execute(f"SELECT {expression} FROM t ORDER BY position").fetchall()
+
+
+def in_postgresql(expression, frame):
+    import psycopg
+    from psycopg import sql
+
+    table = arrow_table(frame)
+    kinds = {
+        "int": "bigint",
+        "double": "float8",
+        "string": "text",
+        "bool": "boolean",
+        "duration": "interval",
+        "date": "date",
+    }
+
+    def kind(arrow):
+        if pa.types.is_timestamp(arrow):
+            return "timestamptz" if arrow.tz else "timestamp"
+        return next(name for start, name in kinds.items() if str(arrow).startswith(start))
+
+    with psycopg.connect(POSTGRES) as connection, connection.cursor() as cursor:
+        columns = [
+            sql.SQL("{} {}").format(sql.Identifier(field.name), sql.SQL(kind(field.type))) for field in table.schema
+        ]
+        cursor.execute(sql.SQL("CREATE TEMPORARY TABLE t ({})").format(sql.SQL(", ").join(columns)))
+        with cursor.copy("COPY t FROM STDIN") as copy:
+            for row in table.to_pylist():
+                copy.write_row(list(row.values()))
+        return cursor.execute(f"SELECT {expression} FROM t ORDER BY position").fetchall()
+
+
+@cache
+def spark_session():
+    from pyspark.sql import SparkSession
+
+    builder = SparkSession.builder.master("local[1]").config("spark.ui.enabled", "false")
+    return (
+        builder.config("spark.driver.host", "127.0.0.1")
+        .config("spark.sql.timestampType", "TIMESTAMP_NTZ")
+        .getOrCreate()
+    )
+
+
+def in_spark(expression, frame):
+    spark_session().createDataFrame(arrow_table(frame)).createOrReplaceTempView("t")
+    return spark_session().sql(f"SELECT {expression} FROM t ORDER BY position").collect()
+
+
+def run(tree, frame, dialect):
+    """The predictions of the exported SQL or, for the dialect "python", of the exported function."""
+    if dialect == "python":
+        module = {}
+        exec(tree.to_python(), module)
+        return [module["predict"](row) for row in frame.to_dict("records")]
+    engine = {"sqlite": in_sqlite, "duckdb": in_duckdb, "postgresql": in_postgresql, "spark": in_spark}[dialect]
+    answers = [row[0] for row in engine(tree.to_sql(dialect), frame)]
+    return answers if tree.classes else list(map(float, answers))

@@ -1,0 +1,127 @@
+from itertools import pairwise
+from xml.etree import ElementTree
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+
+import treewidget as tw
+from tests.export.test_one_answer import AWKWARD
+from tests.strategies import problems
+from treewidget.view import numbers, wording
+from treewidget.view.scene import scene
+
+
+def texts(svg):
+    return [element.text for element in ElementTree.fromstring(svg).iter("{http://www.w3.org/2000/svg}text")]
+
+
+def test_text(hitters):
+    assert tw.fit(hitters, "log_salary", max_leaf_nodes=3).to_text().splitlines() == [
+        "all rows  [n 263, RSS 207.154]",
+        "    Years ≤ 4.5 → 5.107  [n 90, RSS 42.353]",
+        "    Years > 4.5  [n 173, RSS 72.705]",
+        "        Hits ≤ 117.5 → 5.998  [n 90, RSS 28.094]",
+        "        Hits > 117.5 → 6.740  [n 83, RSS 20.883]",
+    ]
+
+
+def test_rules_merge_conditions(hitters):
+    w = tw.TreeWidget(hitters, "log_salary")
+    w.split("root", "Years", threshold=4.5)
+    w.split("N", "Years", threshold=10)
+    assert w.tree.to_rules()["condition"].tolist() == ["Years ≤ 4.5", "4.5 < Years ≤ 10", "Years > 10"]
+
+
+@given(problems(most_rows=60))
+def test_each_row_meets_the_merged_conditions_of_its_own_leaf_alone(problem):
+    tree = tw.fit(problem.frame, problem.y, **problem.options)
+    model, ids = tree._model, tree.nodes.index
+
+    def passes(allowed, value):
+        if pd.isna(value):
+            return allowed.missing
+        if allowed.levels is not None:
+            return allowed.present and value in [allowed.feature.levels[code] for code in allowed.levels]
+        return (
+            allowed.present
+            and (allowed.above is None or value > allowed.above)
+            and (allowed.at_most is None or value <= allowed.at_most)
+        )
+
+    rules = {ids[index]: allowed.values() for index, allowed in wording.paths(model) if model.nodes.is_leaf[index]}
+    for row, leaf in zip(problem.frame.to_dict("records"), tree.apply(problem.frame), strict=True):
+        assert [node for node, rule in rules.items() if all(passes(each, row[each.feature.name]) for each in rule)] == [
+            leaf
+        ]
+
+
+@pytest.mark.parametrize("text", AWKWARD[:5])
+def test_users_text_stays_text(text):
+    tree = tw.fit(pd.DataFrame({text: [text, "~"]}), pd.Series([text, "~"], name="t"))
+    assert {text, f"{text} is {text}"} <= set(texts(tree.to_svg())) or {text, f"is {text}"} <= set(texts(tree.to_svg()))
+    assert f"{text} is {text} → {text}" in tree.to_text()
+    assert "<b>x" not in tree.to_html() + tree._repr_html_()
+
+
+def test_control_characters_do_not_break_the_svg():
+    assert "a\ufffdb" in texts(tw.fit([[0], [1]], ["a\x01b", "c"]).to_svg())
+
+
+@pytest.mark.parametrize("room", [300, 1e9])
+def test_cards_and_labels_never_overlap(room):
+    penguins = tw.datasets.load("penguins").rename(columns=lambda name: f"{name} as measured in the field")
+    drawing = scene(tw.fit(penguins, penguins.columns[1])._model, room=room)
+    rows = {}
+    for node in drawing["nodes"]:
+        half = max(drawing["card"][0], node["branch"]["label"][0][1]["width"] if node["branch"] else 0) / 2
+        rows.setdefault(node["y"], []).append((node["x"] - half, node["x"] + half))
+    assert len(drawing["nodes"]) > 100
+    assert all(left[1] < right[0] for row in rows.values() for left, right in pairwise(row))
+
+
+def test_a_very_deep_tree_draws_saves_and_exports(tmp_path):
+    x = np.arange(1500)
+    tree = tw.fit(pd.DataFrame({"x": x}), x % 2)
+    assert "x > 1498.5" in texts(tree.to_svg())
+    assert "1,489 leaves ▾" in texts(tree.to_svg(max_leaves=12))
+    assert len(tree.to_text().splitlines()) == 2999
+    assert tree.to_rules()["condition"].iloc[700] == "699.5 < x ≤ 700.5"
+    assert "1498.5" in tree.to_html()
+    tree.save(tmp_path / "deep.json")
+    assert tw.load(tmp_path / "deep.json") == tree
+
+
+@pytest.mark.filterwarnings("ignore::treewidget.DataWarning")
+def test_no_export_holds_training_rows(tmp_path):
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"name": [f"patient{i}" for i in range(200)], "x": rng.random(200), "y": rng.random(200)})
+    tree = tw.fit(table, "y", min_samples_leaf=10)
+    tree.save(tmp_path / "tree.json")
+    exports = [
+        tree.to_text(),
+        tree.to_sql(),
+        tree.to_python(),
+        tree.to_svg(),
+        tree.to_html(),
+        (tmp_path / "tree.json").read_text(),
+    ]
+    assert not any(str(value) in export for value in table.to_numpy().ravel() for export in exports)
+
+
+@pytest.mark.parametrize(
+    ("written", "expected"),
+    [
+        (numbers.percent(0.999), ">99%"),
+        (numbers.percent(0.0001, 1), "<0.1%"),
+        (numbers.percent(1), "100%"),
+        (numbers.fixed(0.00002), "2.0e-05"),
+        (numbers.rounded(0.09996), "0.100"),
+        (numbers.to_scale(1e12 + 0.5, 0.5), "1,000,000,000,000.500"),
+        (numbers.to_scale(-0.00001, 1), "0.00"),
+        (numbers.to_scale(5e-9, 5e-9), "5.00e-09"),
+    ],
+)
+def test_rounding_never_hides_a_difference(written, expected):
+    assert written == expected
