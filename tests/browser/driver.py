@@ -117,3 +117,19 @@ class Notebook:
 
     def shut_down(self):
         self.page.evaluate(f"{PANEL}.sessionContext.shutdown()")
+
+
+TITANIC = 'df = tw.datasets.load("titanic")\nw = tw.TreeWidget(df, "survived"{})\nw'
+HITTERS = """df = tw.datasets.load("hitters").dropna()
+df = df[["Years", "Hits"]].assign(log_salary=np.log(df["Salary"]))
+w = tw.TreeWidget(df, "log_salary"{})
+w"""
+
+
+def step_and_prune(widget):
+    """The least that must work on the titanic table in any host."""
+    widget.edit("Step")
+    widget.edit("Step")
+    expect(widget.node("YN")).to_contain_text("Gini 0.500")
+    widget.edit(widget.branch("YN"))
+    assert widget.ids() == ["root", "Y", "N"]

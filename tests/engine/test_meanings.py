@@ -166,7 +166,7 @@ def test_an_ordered_feature_splits_between_neighbours_and_places_unseen_levels_b
 def test_columns_match_by_name(titanic):
     tree = tw.fit(titanic, "survived", max_depth=3)
     assert (tree.predict(titanic.iloc[:, ::-1].assign(extra=1)) == tree.predict(titanic)).all()
-    with pytest.raises(tw.DataError, match="no column 'age'. Did you mean 'Age'"):
+    with pytest.raises(tw.DataError, match=r"no column 'age'\. Did you mean 'Age'"):
         tree.predict(titanic.rename(columns={"age": "Age"}))
     assert len(tree.predict(titanic.head(0))) == 0
 

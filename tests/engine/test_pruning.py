@@ -19,7 +19,7 @@ def test_the_path_of_four_points():
 
 @pytest.mark.parametrize("arguments", [{}, {"alpha": 1, "leaves": 2}, {"alpha": -1}, {"leaves": 0}, {"alpha": "cv"}])
 def test_pruned_refuses_what_it_cannot_mean(arguments, titanic):
-    with pytest.raises(ValueError, match="alpha|leaves"):
+    with pytest.raises(ValueError, match=r"alpha|leaves"):
         tw.fit(titanic, "survived").pruned(**arguments)
 
 

@@ -1,4 +1,4 @@
-"""At every node of a peer's tree, set our choice for the same rows beside the peer's, and account for any difference."""
+"""At every node of a peer's tree, set our choice beside the peer's, and account for any difference."""
 
 from collections import Counter
 from pathlib import Path

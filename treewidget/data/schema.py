@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from treewidget.errors import DataError, suggestion
@@ -69,8 +68,9 @@ class Schema:
     def labels(self) -> Array:
         """The classes as an array: of numbers or booleans where they all are, otherwise of objects."""
         classes = self.classes or ()
-        if {type(label) for label in classes} in ({int}, {float}, {bool}):
-            return pd.Series(classes).to_numpy()
+        kinds = {type(label) for label in classes}
+        if kinds in ({float}, {bool}) or (kinds == {int} and max(map(abs, classes)) < 2**63):
+            return np.array(classes)
         return np.fromiter(classes, dtype=object)
 
     def position(self, name: object) -> int:

@@ -1,0 +1,54 @@
+import sys
+
+from playwright.sync_api import expect
+
+from tests.browser import hosts
+from tests.browser.driver import IMPORTS, TITANIC, Notebook, Widget, step_and_prune
+
+MARIMO_APP = """
+import marimo
+
+app = marimo.App(width="full")
+
+
+@app.cell
+def _():
+    import marimo as mo
+    import treewidget as tw
+
+    w = mo.ui.anywidget(tw.TreeWidget(tw.datasets.load("titanic"), "survived"))
+    w
+    return mo, w
+
+
+@app.cell
+def _(mo, w):
+    mo.md(f"Python has {w.tree.n_leaves} leaves after {len(w.recipe().splitlines())} lines")
+    return
+"""
+
+
+def test_notebook_7(page, tmp_path):
+    with hosts.serve(tmp_path, [sys.executable, "-m", "notebook", *hosts.jupyter_arguments("JupyterNotebookApp")]) as server:
+        notebook = Notebook(page, server, route="notebooks")
+        step_and_prune(notebook.show(TITANIC.format("")))
+        assert notebook.value("w.tree.n_leaves") == 2
+        expect(page.locator('img[alt^="Decision tree"]:visible')).to_have_count(0)
+
+
+def test_voila(page, tmp_path):
+    hosts.write_notebook(tmp_path / "app.ipynb", [IMPORTS + TITANIC.format("")])
+    command = [sys.executable, "-m", "voila", tmp_path / "app.ipynb", "--no-browser", "--Voila.ip=127.0.0.1", "--port={port}", "--token={token}"]
+    with hosts.serve(tmp_path, command) as server:
+        page.goto(f"{server.url}/?token={server.token}", timeout=120_000)
+        step_and_prune(Widget(page.locator(".tw")))
+        expect(page.locator('img[alt^="Decision tree"]:visible')).to_have_count(0)
+
+
+def test_marimo_reruns_the_cells_that_depend_on_the_tree(page, tmp_path):
+    (tmp_path / "app.py").write_text(MARIMO_APP)
+    command = [sys.executable, "-m", "marimo", "run", tmp_path / "app.py", "--headless", "--host=127.0.0.1", "--port={port}", "--token-password={token}"]
+    with hosts.serve(tmp_path, command) as server:
+        page.goto(f"{server.url}/?access_token={server.token}")
+        step_and_prune(Widget(page.locator(".tw")))
+        expect(page.get_by_text("Python has 2 leaves after 3 lines")).to_be_visible()

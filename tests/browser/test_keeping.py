@@ -1,0 +1,147 @@
+"""A hand-built tree outlives the kernel."""
+
+import base64
+import subprocess
+import sys
+
+import pandas as pd
+from PIL import Image
+from playwright.sync_api import expect
+
+import treewidget as tw
+from tests.browser.driver import IMPORTS, PANEL, TITANIC, Widget
+
+
+def pictures(page):
+    return page.locator('img[alt^="Decision tree"]:visible')
+
+
+def expect_picture(page, words):
+    expect(pictures(page)).to_have_count(1)
+    assert pictures(page).evaluate("image => image.naturalWidth") > 200
+    assert words in base64.b64decode(pictures(page).get_attribute("src").partition(",")[2]).decode()
+
+
+def test_clicks_survive_a_restart_as_a_picture_and_a_recipe(notebook, tmp_path):
+    page, w = notebook.page, notebook.show(TITANIC.format(""))
+    for button in ("Step", "Step", "Step", "Grow", "Undo"):
+        w.edit(button)
+    w.button("Stopping rules").click()
+    w.root.get_by_label("Fewest rows in a leaf").fill("30")
+    w.select("NN")
+    expect(w.caption).to_contain_text("min_samples_leaf = 30")
+    w.edit("Grow from here")
+    w.edit(w.branch("YY"))
+    w.root.locator(".tw-candidates button", has_text="age").click()
+    w.root.get_by_label("Threshold", exact=True).fill("33.25")
+    w.edit("Apply split")
+    notebook.run(f"w.tree.save({str(tmp_path / 'built.json')!r})")
+    expect(pictures(page)).to_have_count(0)
+    notebook.command("docmanager:save")
+
+    notebook.restart_kernel()
+    expect(w.branch("YY")).to_contain_text("age ≤ 33.25")
+    w.export("Python steps")
+    w.button("Copy").click()
+    expect(w.button("Copied")).to_be_visible()
+    recipe = page.evaluate("navigator.clipboard.readText()")
+
+    page.reload()
+    notebook.wait_for_kernel()
+    expect_picture(page, "age ≤ 33.25")
+    page.get_by_text("Python steps that rebuild this tree").click()
+    assert page.locator("details pre").text_content() == recipe
+
+    notebook.run(IMPORTS + TITANIC.format("") + "\n" + recipe)
+    assert notebook.value(f"w.tree.nodes.equals(tw.load({str(tmp_path / 'built.json')!r}).nodes)")
+
+
+def test_the_picture_shows_untrusted_and_through_nbconvert(notebook, server, tmp_path):
+    page, w = notebook.page, notebook.show(TITANIC.format(""))
+    w.edit("Step")
+    notebook.value("0")
+    notebook.command("docmanager:save")
+    notebook.shut_down()
+
+    # Any change to the file breaks its signature.
+    handed_in = server.root / f"handed-in-{notebook.path.name}"
+    handed_in.write_text(notebook.path.read_text().replace("import numpy", "import  numpy"))
+    reopened = type(notebook)(page, server, handed_in.name)
+    assert not page.evaluate(f"{PANEL}.model.cells.get(0).trusted")
+    expect_picture(page, "sex is female")
+    reopened.shut_down()
+
+    subprocess.run([sys.executable, "-m", "nbconvert", "--to", "html", "--output-dir", tmp_path, "--output", "page", handed_in], check=True)
+    exported = page.context.new_page()
+    exported.goto((tmp_path / "page.html").as_uri())
+    expect_picture(exported, "sex is female")
+    page.outside.clear()  # nbconvert's own template asks for scripts, and the picture showed without them.
+
+
+def test_a_bare_tree_draws_itself(notebook):
+    notebook.page.evaluate(
+        f"code => {PANEL}.model.cells.get(0).sharedModel.setSource(code)", IMPORTS + "tw.fit(tw.datasets.load('titanic'), 'survived')"
+    )
+    notebook.run_all()
+    expect_picture(notebook.page, "leaves ▾")
+
+
+def test_the_export_menu(notebook, titanic):
+    w, tree = notebook.show(TITANIC.format(", max_leaf_nodes=4")), tw.fit(titanic, "survived", max_leaf_nodes=4)
+    w.edit("Grow")
+    text = w.root.get_by_role("dialog").locator("textarea")
+    for entry, expected in (("Indented text", tree.to_text()), ("Python function", tree.to_python()), ("SQL", tree.to_sql())):
+        w.export(entry)
+        expect(text).to_have_value(expected)
+        if entry != "SQL":
+            text.press("Escape")
+    w.root.get_by_label("Dialect").select_option("spark")
+    expect(text).to_have_value(tree.to_sql("spark"))
+    w.button("Close").click()
+    w.export("If-then rules")
+    assert tree.to_rules()["rule"].iloc[0] in text.input_value()
+    w.button("Close").click()
+
+    def download(entry):
+        with notebook.page.expect_download() as started:
+            w.export(entry)
+        return started.value.path()
+
+    assert download("SVG picture").read_text() == tree.to_svg()
+    assert download("HTML page").read_text() == tree.to_html()
+    assert tw.load(download("Saved tree (JSON)")) == tree
+    picture = Image.open(download("PNG picture")).convert("RGB")
+    assert picture.width > 1500
+    assert (0xDD, 0x7A, 0x28) in {colour for _, colour in picture.getcolors(2**24)}
+
+
+def test_the_html_page_pans_zooms_and_shows_details_offline(page, titanic, tmp_path):
+    table = titanic.rename(columns={"sex": "</script><b>sex"})
+    (tmp_path / "tree.html").write_text(tw.fit(table, "survived", max_leaf_nodes=4).to_html())
+    page.goto((tmp_path / "tree.html").as_uri())
+    w = Widget(page.locator(".tw"))
+    w.select("N")
+    expect(w.root.locator(".tw-details")).to_contain_text("</script><b>sex is male")
+    expect(w.root.locator(".tw-details")).to_contain_text("Gini = 1 − (682/843)² − (161/843)² = 0.309")
+    before = w.node("N").bounding_box()
+    w.button("Zoom out").click()
+    page.mouse.move(100, 700)
+    page.mouse.down()
+    page.mouse.move(100, 900, steps=3)
+    page.mouse.up()
+    after = w.node("N").bounding_box()
+    assert after["width"] < before["width"]
+    assert after["y"] > before["y"] + 200
+    assert page.outside == page.crashes == []
+
+
+def test_the_html_page_of_a_large_tree_paints_only_what_is_in_sight(page, tmp_path):
+    x = pd.RangeIndex(4096).to_numpy()
+    (tmp_path / "tree.html").write_text(tw.fit(pd.DataFrame({"x": x}), x).to_html())
+    page.goto((tmp_path / "tree.html").as_uri())
+    w = Widget(page.locator(".tw"))
+    w.root.get_by_role("tree").focus()
+    for _ in range(12):
+        page.keyboard.press("ArrowDown")
+    expect(w.node("Y" * 12)).to_be_in_viewport()
+    assert w.nodes.count() <= 500
