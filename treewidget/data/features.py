@@ -73,7 +73,7 @@ def _parsed(name: Name, codes: Array, found: list[Any], expected: Kind | None = 
     series: Series | None
     if from_text:
         texts = [str(value).strip() for value in found]
-        kind = expected or text.sniff(name, texts, np.bincount(codes[codes != MISSING]))
+        kind = expected or text.sniff(name, texts, lambda: np.bincount(codes[codes != MISSING]))
         if kind in ("number", "integer"):
             series = values.number_series(name, text.parse_numbers(name, texts))
         else:

@@ -1,7 +1,7 @@
 """Decide whether text is really numbers or dates, and read it if so."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Literal
 
 import numpy as np
@@ -21,9 +21,9 @@ NO_VALUE = frozenset({"?", "-", "--", "–", "—", ".", "na", "n/a", "n.a.", "#
 NEARLY_ALL = 0.9
 
 
-def sniff(name: Name, texts: Sequence[str], counts: Array) -> Literal["number", "date", "text"]:
+def sniff(name: Name, texts: Sequence[str], count_rows: Callable[[], Array]) -> Literal["number", "date", "text"]:
     """What the distinct, stripped, non-blank values of a column are. Raises where that is ambiguous."""
-    if not any(text[-1].isdigit() or text[0].isdigit() or text[0] == "(" for text in texts):
+    if not any(text[-1].isdigit() or text[0].isdigit() or text[0] in "(+-" for text in texts):
         return "text"
     numbers = _matches(NUMBER, texts)
     if numbers.any() and _matches(LEADING_ZERO, texts).any():
@@ -36,7 +36,7 @@ def sniff(name: Name, texts: Sequence[str], counts: Array) -> Literal["number", 
     markers = np.array([text.casefold() in NO_VALUE for text in texts])
 
     def nearly_all(found: Array) -> bool:
-        return bool(found.any() and ((found | markers).all() or counts[found].sum() >= NEARLY_ALL * counts.sum()))
+        return bool(found.any() and ((found | markers).all() or np.average(found, weights=count_rows()) >= NEARLY_ALL))
 
     column = f"df[{name!r}]"
     if nearly_all(numbers | (dressed := _matches(DRESSED_NUMBER, texts))):

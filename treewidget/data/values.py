@@ -26,15 +26,19 @@ def distinct(name: Name, series: Series) -> tuple[Array, list[Any]]:
     """Codes and the plain Python values that occur, in category order if there is one. Blank text is missing."""
     if isinstance(series.dtype, pd.ArrowDtype) and has_own_order(series):
         series = _from_arrow(series)
+    found: Any
     if isinstance(series.dtype, pd.CategoricalDtype):
         codes, found = series.array.codes, series.dtype.categories  # type: ignore[attr-defined]
+        occurs = np.bincount(np.add(codes, 1, dtype=np.intp), minlength=len(found) + 1)[1:].tolist()
     else:
         try:
-            codes, found = series.array.factorize()  # type: ignore[assignment]
+            # pandas hashes a bare array of objects twice as fast as the same objects in a column.
+            in_python = series.dtype == object or getattr(series.dtype, "storage", None) == "python"
+            codes, found = pd.factorize(np.asarray(series.array) if in_python else series.array)  # type: ignore[arg-type]
         except (TypeError, NotImplementedError) as error:
             raise DataError(f"Column {name!r} holds lists or other compound values. Leave it out.") from error
+        occurs = [1] * len(found)
     values = [_plain(value) for value in found.tolist()]
-    occurs = np.bincount(np.add(codes, 1, dtype=np.intp), minlength=len(values) + 1)[1:].tolist()
     kept = [i for i, value in enumerate(values) if occurs[i] and not _is_blank(value)]
     return (codes, values) if len(kept) == len(values) else reorder(codes, values, kept)
 
@@ -86,10 +90,11 @@ def in_level_order(series: Series, codes: Array, values: list[Any]) -> tuple[Arr
 def number_column(series: Series) -> Column:
     """Floats, unless they would merge whole numbers."""
     dtype = series.dtype
-    if isinstance(dtype, np.dtype) and dtype.kind == "f":
-        return Column(np.asarray(series.values, dtype=np.float64))
-    floats = series.to_numpy(dtype=np.float64, na_value=np.nan)
-    if dtype.kind not in "iu" or not (np.abs(floats) > LARGEST_PLAIN_INTEGER).any():
+    if isinstance(dtype, np.dtype):
+        floats = np.asarray(series.values, dtype=np.float64)
+    else:
+        floats = series.to_numpy(dtype=np.float64, na_value=np.nan)
+    if dtype.kind == "f" or not ((floats > LARGEST_PLAIN_INTEGER).any() or (floats < -LARGEST_PLAIN_INTEGER).any()):
         return Column(floats)
     return Column(series.to_numpy(dtype=np.uint64 if dtype.kind == "u" else np.int64, na_value=0), np.isnan(floats))
 

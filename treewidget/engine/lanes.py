@@ -10,11 +10,10 @@ from treewidget.data.schema import Array
 from treewidget.data.table import Table
 from treewidget.engine import parallel
 from treewidget.engine.level import Level
+from treewidget.engine.sorting import MISSING_RANK, presort
 
 ROW = np.int64(2**32 - 1)
-MISSING_RANK = 2**31 - 1
-LAST = np.int64(2**63 - 1)
-BLOCK_CELLS = 65_536
+BLOCK_CELLS = 131_072
 """Lanes are handled together up to about this many entries, which keeps the work within a core's cache."""
 
 STAYS, YES, NO = 0, 1, 2
@@ -38,7 +37,8 @@ class Lanes:
         twins = [index for index in ranked if table.columns[index].has_missing]
         self.n_ranked = len(ranked) + len(twins)
         self.entries = np.empty((self.n_ranked + len(subset), self.width), dtype=np.int64)
-        self.tied = np.ones(len(self.entries), dtype=bool)
+        self.distinct = np.empty(len(self.entries), dtype=np.intp)
+        self.places = np.arange(self.width)
         self.has_twins = bool(twins)
         self.main = np.zeros(len(described), dtype=np.intp)
         self.main[ranked + subset] = [*range(len(ranked)), *range(self.n_ranked, len(self.entries))]
@@ -48,11 +48,10 @@ class Lanes:
 
         def fill(block: slice) -> None:
             columns = [table.columns[index] for index in features[block]]
-            values = np.array([(column if rows is None else column.take(rows)).sortable() for column in columns])
-            entries, tied = _presort(values, rows)
-            for index, lane, lane_tied in zip(features[block], entries, tied, strict=True):
+            values = [(column if rows is None else column.take(rows)).sortable() for column in columns]
+            for index, (lane, distinct) in zip(features[block], presort(values, rows), strict=True):
                 main, twin = self.main[index], self.twin[index]
-                self.entries[main], self.tied[main] = lane, lane_tied
+                self.entries[main], self.distinct[main], self.distinct[twin] = lane, distinct, distinct
                 if twin != main:
                     present = lane.searchsorted(np.int64(MISSING_RANK) << 32)
                     self.entries[twin] = np.concatenate((lane[present:] & ROW, lane[:present]))
@@ -87,35 +86,3 @@ class Lanes:
         entries = old.take(np.concatenate(halves, axis=1), mode="wrap")
         self.entries[block, : self.width] = entries
         return entries
-
-
-def _presort(values: Array, rows: Array | None) -> tuple[Array, Array]:
-    """Entries for each line of ``values``, which is overwritten, and whether each has equal values."""
-    lines, width = values.shape
-    gaps = np.isnan(values)
-    values += 0.0  # Makes -0.0 the same as 0.0.
-    keys = values.view(np.int64)
-    keys ^= (keys >> 63) & LAST
-    if has_gaps := gaps.any():
-        keys[gaps] = LAST
-
-    # Sorting is several times faster than argsort, so the position rides in the lowest bits of the key.
-    low = np.int64((1 << width.bit_length()) - 1)
-    order = keys & ~low
-    order |= np.arange(width)
-    order.sort(axis=1)
-    order &= low
-    keys = keys.take(order if lines == 1 else order + np.arange(0, keys.size, width)[:, None])
-    for line in np.flatnonzero((keys[:, 1:] < keys[:, :-1]).any(axis=1)):
-        mend = keys[line].argsort(kind="stable")  # Values that differ only in those bits; nearly sorted, so quick.
-        keys[line], order[line] = keys[line].take(mend), order[line].take(mend)
-
-    fresh = np.ones(keys.shape, dtype=bool)
-    np.not_equal(keys[:, 1:], keys[:, :-1], out=fresh[:, 1:])
-    tied = ~np.asarray(fresh.all(axis=1))
-    ranks = fresh.astype(np.int64).cumsum(axis=1)
-    if has_gaps:
-        ranks[keys == LAST] = MISSING_RANK
-    ranks <<= 32
-    ranks |= order if rows is None else rows.take(order)
-    return ranks, tied

@@ -38,11 +38,17 @@ class Level:
         """The nodes where ``chosen`` is true."""
         if chosen.all():
             return self
-        nodes, kept = chosen.nonzero()[0], self.per_row(chosen)
+        nodes, kept = chosen.nonzero()[0], self.per_row(chosen).nonzero()[0]
         n = self.n[nodes]
-        residuals = None if self.residuals is None else self.residuals[kept]
+        residuals = None if self.residuals is None else self.residuals.take(kept, mode="wrap")
         return Level(
-            self.rows[kept], n, n.cumsum() - n, self.weight[nodes], self.loss[nodes], self.value[nodes], residuals
+            self.rows.take(kept, mode="wrap"),
+            n,
+            n.cumsum() - n,
+            self.weight[nodes],
+            self.loss[nodes],
+            self.value[nodes],
+            residuals,
         )
 
     def divide(self, goes_yes: Array, split: Array) -> tuple[Array, Array]:
@@ -60,7 +66,7 @@ class Level:
 def measure(table: Table, criterion: Criterion, rows: Array, n: Array) -> Level:
     """Count up nodes whose rows stand in consecutive runs of the sizes ``n``."""
     starts = n.cumsum() - n
-    y = table.y.take(rows)
+    y = table.y.take(rows, mode="wrap")
     weights = None if table.weights is None else table.weights.take(rows)
     if classes := table.n_classes:
         # Rows stand in class order, so each class of each node is one run.

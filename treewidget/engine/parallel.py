@@ -3,13 +3,19 @@
 import os
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from queue import SimpleQueue
 from typing import TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 MOST_THREADS = 8
-LEAST_CELLS_FOR_THREADS = 200_000
+LEAST_CELLS_FOR_THREADS = 100_000
+
+# Helpers outlive each call: a new thread starts on its parent's core, and is slow to move off it.
+_errands: SimpleQueue[Callable[[], None]] = SimpleQueue()
+_helpers: list[threading.Thread] = []
 
 
 def thread_count() -> int:
@@ -18,34 +24,49 @@ def thread_count() -> int:
     return min(MOST_THREADS, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
 
 
+def _serve(errands: SimpleQueue[Callable[[], None]]) -> None:
+    while True:
+        errands.get()()
+
+
+def _hire(wanted: int) -> int:
+    """How many helpers there are to use. A forked process inherits none, and JupyterLite can start none."""
+    global _errands
+    if _helpers and not _helpers[0].is_alive():
+        _helpers.clear()
+        _errands = SimpleQueue()
+    with suppress(RuntimeError):
+        while len(_helpers) < wanted:
+            helper = threading.Thread(target=_serve, args=(_errands,), name="treewidget", daemon=True)
+            helper.start()
+            _helpers.append(helper)
+    return min(wanted, len(_helpers))
+
+
 def each(work: Callable[[Item], Result], items: Sequence[Item], cells: int) -> list[Result]:
     """``[work(item) for item in items]``, on several threads if there are enough ``cells`` to repay them."""
-    if cells < LEAST_CELLS_FOR_THREADS:
+    if cells < LEAST_CELLS_FOR_THREADS or len(items) < 2:
         return [work(item) for item in items]
     waiting = iter(range(len(items)))
     results: dict[int, Result] = {}
     failures: list[BaseException] = []
+    finished: SimpleQueue[None] = SimpleQueue()
 
     def drain() -> None:
-        try:
-            for index in waiting:
-                if failures:
-                    return
-                results[index] = work(items[index])
-        except BaseException as failure:
-            failures.append(failure)
+        for index in waiting:
+            try:
+                if not failures:
+                    results[index] = work(items[index])
+            except BaseException as failure:
+                failures.append(failure)
+            finally:
+                finished.put(None)
 
-    helpers = []
-    for _ in range(min(thread_count(), len(items)) - 1):
-        helper = threading.Thread(target=drain, daemon=True)
-        try:
-            helper.start()
-        except RuntimeError:  # JupyterLite has no threads: this one does it all.
-            break
-        helpers.append(helper)
+    for _ in range(_hire(min(thread_count(), len(items)) - 1)):
+        _errands.put(drain)
     drain()
-    for helper in helpers:
-        helper.join()
+    for _ in items:
+        finished.get()
     if failures:
         raise failures[0]
     return [results[index] for index in range(len(items))]

@@ -23,6 +23,8 @@ class Scorer(ABC):
     base: Array | float
     unit: Array
     noise: Array
+    group_cost: int
+    """About how many rows ``scan`` passes in the time that one group of rows takes to score."""
 
     def __init__(self, table: Table, level: Level, min_rows: int, min_weight: float) -> None:
         if table.weights is None:
@@ -126,6 +128,7 @@ class MeanScorer(Scorer):
         steps &= -2
         self.leftover = np.add.reduceat(steps, level.starts)
         self.steps = self.by_row(steps)
+        self.group_cost = 8
         self.base, self.unit, self.noise = 0.0, (self.total / FULL_SCALE) ** 2, np.full(len(level), NOISE)
 
     def scan(self, rows: Array) -> Array:
@@ -184,6 +187,7 @@ class ClassScorer(Scorer):
         self.unit = 1 / (FULL_SCALE * whole * impurity)
         self.noise = NOISE * (classes if self.entropy else 1) / impurity
         self.base = (10 - x_log_x(whole)) * FULL_SCALE if self.entropy else self.terms / whole
+        self.group_cost = classes * (3 if self.entropy else 1)
         self.gini_unit = 1 / impurity
 
     def _term(self, share: Array) -> Array:

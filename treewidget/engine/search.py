@@ -6,10 +6,12 @@ import numpy as np
 
 from treewidget.data.schema import MISSING, Array
 from treewidget.engine import parallel
-from treewidget.engine.lanes import MISSING_RANK, ROW, Lanes, blocks
+from treewidget.engine.groups import Groups
+from treewidget.engine.lanes import ROW, Lanes, blocks
 from treewidget.engine.level import ranges
 from treewidget.engine.question import Flag
 from treewidget.engine.scoring import Scorer
+from treewidget.engine.sorting import MISSING_RANK
 from treewidget.engine.subsets import Subsets, search_subsets
 
 
@@ -44,17 +46,21 @@ class Search:
         n_lanes, n_nodes, width = len(lanes.entries), len(self.level), lanes.width
         self._gain = np.empty((n_lanes, n_nodes))
         self._position = np.zeros((n_lanes, n_nodes), dtype=np.int32)
-        parallel.each(self._search_ranked, blocks(0, lanes.n_ranked, width), lanes.n_ranked * width)
-        if lanes.n_ranked < n_lanes:
-            to_beat = None
-            if winners_only and scorer.is_limited:
-                to_beat = self._gain[: lanes.n_ranked].max(axis=0, initial=0)
-                to_beat -= scorer.margin(to_beat)
-            parts = parallel.each(
-                lambda block: search_subsets(scorer, lanes.read(block), to_beat),
-                blocks(lanes.n_ranked, n_lanes, width),
-                (n_lanes - lanes.n_ranked) * width,
-            )
+        ranked, by_subset = blocks(0, lanes.n_ranked, width), blocks(lanes.n_ranked, n_lanes, width)
+        to_beat = None
+        if by_subset and winners_only and scorer.is_limited:
+            parallel.each(self._search_ranked, ranked, lanes.n_ranked * width)
+            ranked, to_beat = [], self._gain[: lanes.n_ranked].max(axis=0, initial=0)
+            to_beat -= scorer.margin(to_beat)
+
+        def search(block: slice) -> Subsets | None:
+            if block.start >= lanes.n_ranked:
+                return search_subsets(scorer, lanes.read(block), to_beat)
+            self._search_ranked(block)
+            return None
+
+        # Subsets take longest, so they start first.
+        if parts := list(filter(None, parallel.each(search, by_subset + ranked, n_lanes * width))):
             self._subsets = Subsets.join(parts)
             self._gain[lanes.n_ranked :] = self._subsets.gain.reshape(-1, n_nodes)
         self.gains = self._gain.take(lanes.main, axis=0)
@@ -62,9 +68,19 @@ class Search:
             np.maximum(self.gains, self._gain.take(lanes.twin, axis=0), out=self.gains)
 
     def _search_ranked(self, block: slice) -> None:
-        scorer, level = self.scorer, self.level
-        score = scan_lanes(scorer, self.lanes.read(block), bool(self.lanes.tied[block].any()))
-        best = np.maximum.reduceat(score, level.starts, axis=1)
+        scorer, level, entries = self.scorer, self.level, self.lanes.read(block)
+        distinct = int(self.lanes.distinct[block].max())
+        if distinct * len(level) * scorer.group_cost < entries.shape[1]:
+            groups = Groups.of(scorer, entries)
+            gain, cut, _ = groups.best_cuts(scorer)
+            self._gain[block] = gain.reshape(len(entries), -1)
+            self._position[block] = ((groups.starts[cut] + groups.size[cut] - 1) % entries.shape[1]).reshape(
+                len(entries), -1
+            )
+            return
+        score = scan_lanes(scorer, entries, self.lanes.distinct[block].min() < self.lanes.entries.shape[1])
+        # Scores are never negative, so their bits order as they do, and integers reduce faster.
+        best = np.maximum.reduceat(score.view(np.int64), level.starts, axis=1).view(np.float64)
         gain = np.maximum((best - scorer.base) * scorer.unit, 0)
         bar = np.maximum(best - scorer.margin(gain) / scorer.unit, 1e-300)
         reached = score >= level.per_row(bar)
@@ -172,13 +188,15 @@ class Search:
         lane_start[node] = lane * entries.shape[1]
         sizes[node, 0] = np.maximum(position + 1 - level.starts[node], 0)
         sizes[:, 1] = level.n - sizes[:, 0]
-        yes = (np.arange(sizes.size) % 2 == 0).repeat(sizes.ravel())
+        yes = np.tile([True, False], len(level)).repeat(sizes.ravel())
         if self._pieces is not None:
             by_subset = np.zeros(len(level), dtype=bool)
             by_subset[node] = lane >= self.lanes.n_ranked
             yes[level.per_row(by_subset)] = self._pieces[0].repeat(self._subsets.group_size[self._pieces[1]])
-        rows = entries.take(level.per_row(lane_start) + np.arange(len(yes)))
+        cells = level.per_row(lane_start)
+        cells += self.lanes.places[: len(cells)]
+        rows = entries.take(cells, mode="wrap")
         rows &= ROW
         by_row = np.empty(len(self.scorer.table), dtype=bool)
         by_row[rows] = yes
-        return by_row.take(level.rows)
+        return by_row.take(level.rows, mode="wrap")

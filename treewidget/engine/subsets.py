@@ -6,19 +6,18 @@ import numpy as np
 
 from treewidget.data.schema import Array
 from treewidget.engine import groupings
-from treewidget.engine.lanes import MISSING_RANK, ROW
-from treewidget.engine.level import ranges, run_lengths
+from treewidget.engine.groups import Groups
+from treewidget.engine.lanes import ROW
+from treewidget.engine.level import ranges
 from treewidget.engine.scoring import Scorer
+from treewidget.engine.sorting import MISSING_RANK
 
 MOST_LEVELS_TO_ENUMERATE = 16
 
 
 @dataclass(eq=False, slots=True)
 class Subsets:
-    """The best grouping for each *segment*: one node of one lane. A *group* is one level's rows in a segment.
-
-    Missing values are a group like any other, and the last.
-    """
+    """The best grouping for each segment, in the terms of ``Groups``. Missing values are a group like any other."""
 
     gain: Array
     approximate: Array
@@ -40,69 +39,43 @@ class Subsets:
 
 def search_subsets(scorer: Scorer, entries: Array, to_beat: Array | None) -> Subsets:
     """Search lanes of ``entries``. A segment that provably cannot reach ``to_beat`` may be left at a lesser gain."""
-    level, flat = scorer.level, entries.reshape(-1)
-    fresh = np.empty(entries.shape, dtype=bool)
-    np.greater(flat[1:] ^ flat[:-1], ROW, out=fresh.reshape(-1)[1:])
-    fresh[:, level.starts] = True
-    starts = fresh.reshape(-1).nonzero()[0]
-    first = starts.searchsorted((np.arange(0, flat.size, entries.shape[1])[:, None] + level.starts).ravel())
-    n_groups, size = run_lengths(first, len(starts)), run_lengths(starts, flat.size)
-    node = np.arange(len(first)) % len(level)
-    rows = flat & ROW
-    weight = size if scorer.weights is None else np.add.reduceat(scorer.weights.take(rows), starts)
-    sums = scorer.group_sums(rows, starts, size, weight, node.repeat(n_groups))
+    groups, flat = Groups.of(scorer, entries), entries.reshape(-1)
+    count, node = groups.count, groups.node
     found = Subsets(
-        np.full(len(first), -1.0),
-        np.zeros(len(first), dtype=bool),
-        first,
-        n_groups,
-        rows[starts],
-        size,
-        weight,
-        np.zeros(len(starts), dtype=bool),
+        np.full(len(node), -1.0),
+        np.zeros(len(node), dtype=bool),
+        groups.first,
+        count,
+        flat.take(groups.starts) & ROW,
+        groups.size,
+        groups.weight,
+        np.zeros(len(groups.size), dtype=bool),
     )
-
-    unsettled = n_groups > 1
+    unsettled = count > 1
     if scorer.table.n_classes <= 2:
-        ceiling = _sort_by_mean(scorer, found, node, sums, weight)
+        order = _by_mean(scorer, groups)
+        found.gain, cut, ceiling = groups.best_cuts(scorer, order)
+        found.group_side[order] = np.arange(len(order)) <= cut.take(groups.segment)
+        if not scorer.is_limited:
+            return found
         unsettled &= found.gain < ceiling - scorer.margin(ceiling, node)
         if to_beat is not None:
             unsettled &= ceiling >= to_beat[node]
     if unsettled.any():
-        n_levels = n_groups - (flat[starts[first + n_groups - 1]] >> 32 == MISSING_RANK)
+        n_levels = count - (flat[groups.starts[groups.first + count - 1]] >> 32 == MISSING_RANK)
         found.approximate = unsettled & (n_levels > MOST_LEVELS_TO_ENUMERATE)
-        _search_widely(scorer, found, node, np.vstack((sums, weight, size), dtype=np.float64), unsettled)
+        _search_widely(
+            scorer, found, node, np.vstack((groups.sums, groups.weight, groups.size), dtype=np.float64), unsettled
+        )
     return found
 
 
-def _sort_by_mean(scorer: Scorer, found: Subsets, node: Array, sums: Array, weight: Array) -> Array:
-    """Take the best cut of the levels in order of their means. Returns what it would gain with no limit on size."""
-    first, n_groups = found.first_group, found.n_groups
-    segment = np.arange(len(first)).repeat(n_groups)
-    group_node = node.take(segment)
-    # Means that differ only by rounding keep their level order.
-    scale = scorer.total.take(group_node) * 2.0**-18 if len(sums) == 1 else 2.0**40
-    order = (segment + 1j * np.rint(sums[-1] / weight * scale)).argsort(kind="stable")
-
-    def within_segments(values: Array) -> Array:
-        values = values.take(order, axis=-1)
-        running = values.cumsum(axis=-1)
-        running -= (running - values).take(first, axis=-1).repeat(n_groups, axis=-1)
-        return running
-
-    rows_left = within_segments(found.group_size)
-    weight_left = rows_left if scorer.weights is None else within_segments(weight)
-    gain = scorer.gain(within_segments(sums).astype(np.float64), weight_left, group_node)
-    gain[first + n_groups - 1] = -1
-    ceiling: Array = np.maximum.reduceat(gain, first)
-    best: Array = ceiling
-    if scorer.is_limited:
-        gain[scorer.too_small(rows_left, weight_left, group_node)] = -1
-        best = np.maximum.reduceat(gain, first)
-    ties = (gain >= (best - scorer.margin(np.abs(best), node)).take(segment)).nonzero()[0]
-    found.group_side[order] = np.arange(len(order)) <= ties[ties.searchsorted(first)].take(segment)
-    found.gain = best
-    return ceiling
+def _by_mean(scorer: Scorer, groups: Groups) -> Array:
+    """Each segment's groups in order of their means. Means that differ only by rounding keep their level order."""
+    scale = (scorer.total[groups.node] * 2.0**-18).take(groups.segment) if len(groups.sums) == 1 else 2.0**40
+    keys = np.empty(len(groups.segment), dtype=np.complex128)
+    keys.real, keys.imag = groups.segment, np.rint(groups.sums[-1] / groups.weight * scale)
+    return keys.argsort(kind="stable")
 
 
 def _search_widely(scorer: Scorer, found: Subsets, node: Array, groups: Array, unsettled: Array) -> None:

@@ -7,12 +7,13 @@ import numpy as np
 from treewidget.data.schema import Array
 from treewidget.data.table import Table
 from treewidget.engine.criteria import Criterion, at_least, comparable
-from treewidget.engine.lanes import MISSING_RANK, ROW, Lanes
+from treewidget.engine.lanes import ROW, Lanes
 from treewidget.engine.level import Level
 from treewidget.engine.nodes import Nodes
 from treewidget.engine.question import Flag, Question
 from treewidget.engine.scoring import make_scorer
 from treewidget.engine.search import Cuts, Search, scan_lanes
+from treewidget.engine.sorting import MISSING_RANK
 from treewidget.engine.thresholds import settle
 
 

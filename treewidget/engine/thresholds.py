@@ -8,6 +8,7 @@ from treewidget.engine.question import Flag
 from treewidget.engine.search import Cuts
 
 LARGEST = np.finfo(np.float64).max
+POWERS_OF_TEN = np.array([float(10**power) for power in range(24)])
 SECOND = 10**9
 ROUND_TIMES = (86_400 * SECOND, 3_600 * SECOND, 60 * SECOND, *(10**power for power in range(9, -1, -1)))
 ROUND_INTEGERS = tuple(10**power for power in range(19, -1, -1))
@@ -20,7 +21,7 @@ def between_floats(low: Array, high: Array) -> Array:
         digits = np.ceil(-np.log10(2 * slack))
         threshold = middle
         for places in (digits, digits - 1):
-            power = 10.0 ** np.abs(places)
+            power = POWERS_OF_TEN.take(np.abs(places).astype(np.intp), mode="clip")
             short = np.where(places >= 0, np.rint(middle * power) / power, np.rint(middle / power) * power)
             # Past 10²² the power itself is inexact.
             for index in (np.isfinite(places) & (power > 1e22)).nonzero()[0]:
@@ -56,7 +57,7 @@ def settle(table: Table, cuts: Cuts, yes_heavier: Array) -> tuple[Array, Array, 
     detail[asks_missing] = None
     is_category = np.zeros(count, dtype=bool)
     by_feature = np.where(asks_missing, -1, cuts.feature)
-    for index in set(by_feature.tolist()) - {-1}:
+    for index in np.flatnonzero(np.bincount(by_feature + 1)[1:]).tolist():
         feature, column, at = table.schema.features[index], table.columns[index], (by_feature == index).nonzero()[0]
         is_category[at] = feature.is_category
         if feature.is_exact:
