@@ -212,10 +212,10 @@ class TreeWidget(anywidget.AnyWidget):
         reply = self._control.receive(message, self._name())
         self.send({"ack": message.get("id"), **reply})
 
-    def _publish(self, panel: bool | None) -> None:
+    def _publish(self, panel: bool | None, picture: bool) -> None:
         screen, name = self._control.screen, self._name()
         self._frame = screen.frame(name, panel=panel)
-        if self._snapshot_revision not in (None, screen.revision):
+        if picture and self._snapshot_revision not in (None, screen.revision):
             update_display(self._snapshot(name), raw=True, display_id=self._snapshot_id)  # type: ignore[no-untyped-call]
         # Observers of either trait must find the other already up to date.
         with self.hold_trait_notifications():

@@ -115,7 +115,7 @@ export function App({ frame, link }: { frame: Frame; link: Link }) {
         )}
       </div>
       <Notes notes={frame.notes} />
-      <Snapshot frame={frame} root={root} />
+      <Snapshot frame={frame} link={link} root={root} />
     </section>
   );
 }

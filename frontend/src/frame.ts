@@ -164,7 +164,18 @@ export type Frame = {
 
 export type Command =
   | {
-      type: "undo" | "redo" | "reset" | "prune_weakest" | "fold" | "validate" | "cancel" | "poll" | "panel" | "dismiss";
+      type:
+        | "undo"
+        | "redo"
+        | "reset"
+        | "prune_weakest"
+        | "fold"
+        | "validate"
+        | "cancel"
+        | "poll"
+        | "picture"
+        | "panel"
+        | "dismiss";
     }
   | { type: "step"; node?: string }
   | { type: "grow" | "prune" | "apply" | "select" | "unfold"; node: string }

@@ -1,5 +1,5 @@
 import type { RefObject } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { Button } from "./controls";
 import type { Frame } from "./frame";
 import type { Link } from "./link";
@@ -35,19 +35,17 @@ export const Notices = ({ frame: { error, busy }, link }: { frame: Frame; link: 
   </div>
 );
 
+type SnapshotProps = { frame: Frame; link: Link; root: RefObject<HTMLElement | null> };
+
 /** Hides the picture that the notebook keeps while this view is live, and says so if that picture falls behind. */
-export function Snapshot({
-  frame: { snapshot, revision },
-  root,
-}: {
-  frame: Frame;
-  root: RefObject<HTMLElement | null>;
-}) {
+export function Snapshot({ frame: { snapshot, revision }, link, root }: SnapshotProps) {
   const [stale, setStale] = useState(false);
+  const first = useRef(revision);
   useEffect(() => {
+    if (revision !== first.current) link.send({ type: "picture" });
     const timer = setTimeout(() => {
       const picture = root.current?.closest(".jp-OutputArea")?.querySelector(`.${snapshot}`);
-      setStale(!!picture && !picture.classList.contains(`${snapshot}-${revision}`));
+      setStale(link.idle && !!picture && !picture.classList.contains(`${snapshot}-${revision}`));
     }, SNAPSHOT_GRACE_MS);
     return () => clearTimeout(timer);
   }, [revision]);

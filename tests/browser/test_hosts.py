@@ -29,7 +29,9 @@ def _(mo, w):
 
 
 def test_notebook_7(page, tmp_path):
-    with hosts.serve(tmp_path, [sys.executable, "-m", "notebook", *hosts.jupyter_arguments("JupyterNotebookApp")]) as server:
+    with hosts.serve(
+        tmp_path, [sys.executable, "-m", "notebook", *hosts.jupyter_arguments("JupyterNotebookApp")]
+    ) as server:
         notebook = Notebook(page, server, route="notebooks")
         step_and_prune(notebook.show(TITANIC.format("")))
         assert notebook.value("w.tree.n_leaves") == 2
@@ -38,7 +40,16 @@ def test_notebook_7(page, tmp_path):
 
 def test_voila(page, tmp_path):
     hosts.write_notebook(tmp_path / "app.ipynb", [IMPORTS + TITANIC.format("")])
-    command = [sys.executable, "-m", "voila", tmp_path / "app.ipynb", "--no-browser", "--Voila.ip=127.0.0.1", "--port={port}", "--token={token}"]
+    command = [
+        sys.executable,
+        "-m",
+        "voila",
+        tmp_path / "app.ipynb",
+        "--no-browser",
+        "--Voila.ip=127.0.0.1",
+        "--port={port}",
+        "--token={token}",
+    ]
     with hosts.serve(tmp_path, command) as server:
         page.goto(f"{server.url}/?token={server.token}", timeout=120_000)
         step_and_prune(Widget(page.locator(".tw")))
@@ -47,7 +58,17 @@ def test_voila(page, tmp_path):
 
 def test_marimo_reruns_the_cells_that_depend_on_the_tree(page, tmp_path):
     (tmp_path / "app.py").write_text(MARIMO_APP)
-    command = [sys.executable, "-m", "marimo", "run", tmp_path / "app.py", "--headless", "--host=127.0.0.1", "--port={port}", "--token-password={token}"]
+    command = [
+        sys.executable,
+        "-m",
+        "marimo",
+        "run",
+        tmp_path / "app.py",
+        "--headless",
+        "--host=127.0.0.1",
+        "--port={port}",
+        "--token-password={token}",
+    ]
     with hosts.serve(tmp_path, command) as server:
         page.goto(f"{server.url}/?access_token={server.token}")
         step_and_prune(Widget(page.locator(".tw")))

@@ -22,6 +22,12 @@ def expect_picture(page, words):
     assert words in base64.b64decode(pictures(page).get_attribute("src").partition(",")[2]).decode()
 
 
+def save(notebook, w):
+    """The picture follows a click by one round trip, which no hand could beat, but a test can."""
+    notebook.page.locator(f'div[class$="-{w.root.get_attribute("data-revision")}"] img').wait_for(state="attached")
+    notebook.command("docmanager:save")
+
+
 def test_clicks_survive_a_restart_as_a_picture_and_a_recipe(notebook, tmp_path):
     page, w = notebook.page, notebook.show(TITANIC.format(""))
     for button in ("Step", "Step", "Step", "Grow", "Undo"):
@@ -37,7 +43,7 @@ def test_clicks_survive_a_restart_as_a_picture_and_a_recipe(notebook, tmp_path):
     w.edit("Apply split")
     notebook.run(f"w.tree.save({str(tmp_path / 'built.json')!r})")
     expect(pictures(page)).to_have_count(0)
-    notebook.command("docmanager:save")
+    save(notebook, w)
 
     notebook.restart_kernel()
     expect(w.branch("YY")).to_contain_text("age ≤ 33.25")
@@ -59,8 +65,7 @@ def test_clicks_survive_a_restart_as_a_picture_and_a_recipe(notebook, tmp_path):
 def test_the_picture_shows_untrusted_and_through_nbconvert(notebook, server, tmp_path):
     page, w = notebook.page, notebook.show(TITANIC.format(""))
     w.edit("Step")
-    notebook.value("0")
-    notebook.command("docmanager:save")
+    save(notebook, w)
     notebook.shut_down()
 
     # Any change to the file breaks its signature.
@@ -71,7 +76,10 @@ def test_the_picture_shows_untrusted_and_through_nbconvert(notebook, server, tmp
     expect_picture(page, "sex is female")
     reopened.shut_down()
 
-    subprocess.run([sys.executable, "-m", "nbconvert", "--to", "html", "--output-dir", tmp_path, "--output", "page", handed_in], check=True)
+    subprocess.run(
+        [sys.executable, "-m", "nbconvert", "--to", "html", "--output-dir", tmp_path, "--output", "page", handed_in],
+        check=True,
+    )
     exported = page.context.new_page()
     exported.goto((tmp_path / "page.html").as_uri())
     expect_picture(exported, "sex is female")
@@ -80,7 +88,8 @@ def test_the_picture_shows_untrusted_and_through_nbconvert(notebook, server, tmp
 
 def test_a_bare_tree_draws_itself(notebook):
     notebook.page.evaluate(
-        f"code => {PANEL}.model.cells.get(0).sharedModel.setSource(code)", IMPORTS + "tw.fit(tw.datasets.load('titanic'), 'survived')"
+        f"code => {PANEL}.model.cells.get(0).sharedModel.setSource(code)",
+        IMPORTS + "tw.fit(tw.datasets.load('titanic'), 'survived')",
     )
     notebook.run_all()
     expect_picture(notebook.page, "leaves ▾")
@@ -90,7 +99,11 @@ def test_the_export_menu(notebook, titanic):
     w, tree = notebook.show(TITANIC.format(", max_leaf_nodes=4")), tw.fit(titanic, "survived", max_leaf_nodes=4)
     w.edit("Grow")
     text = w.root.get_by_role("dialog").locator("textarea")
-    for entry, expected in (("Indented text", tree.to_text()), ("Python function", tree.to_python()), ("SQL", tree.to_sql())):
+    for entry, expected in (
+        ("Indented text", tree.to_text()),
+        ("Python function", tree.to_python()),
+        ("SQL", tree.to_sql()),
+    ):
         w.export(entry)
         expect(text).to_have_value(expected)
         if entry != "SQL":

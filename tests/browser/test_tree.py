@@ -107,13 +107,18 @@ SMALLEST_TEXT = """root => Math.min(...[...root.querySelectorAll('*')]
 @pytest.mark.parametrize("width", [1400, 770])
 def test_a_large_tree_folds_and_stays_legible(notebook, width):
     notebook.page.set_viewport_size({"width": width, "height": 1400})
-    w = notebook.show("rng = np.random.default_rng(0)\nX = rng.random((50_000, 2))\nw = tw.TreeWidget(X, X.sum(axis=1))\nw.grow()\nw")
+    w = notebook.show(
+        "rng = np.random.default_rng(0)\nX = rng.random((50_000, 2))\nw = tw.TreeWidget(X, X.sum(axis=1))\nw.grow()\nw"
+    )
     expect(w.status).to_contain_text("50,000 leaves")
     assert w.root.evaluate(SMALLEST_TEXT) >= 12
     assert w.root.evaluate("root => root.scrollWidth <= root.clientWidth")
     for _ in range(4):
         folds = w.root.locator('[data-node][aria-expanded="false"]')
-        hidden = [int(re.search(r"folded over ([\d,]+)", label)[1].replace(",", "")) for label in folds.evaluate_all("all => all.map(e => e.ariaLabel)")]
+        hidden = [
+            int(re.search(r"folded over ([\d,]+)", label)[1].replace(",", ""))
+            for label in folds.evaluate_all("all => all.map(e => e.ariaLabel)")
+        ]
         assert sum(hidden) == 50_000
         stem = notebook.value("w.selected").replace("root", "")
         node = w.root.locator(f'[data-node^="{stem or "Y"}"][aria-expanded="false"]').first.get_attribute("data-node")
@@ -128,7 +133,9 @@ def test_the_keyboard_does_it_all_and_no_key_reaches_the_notebook(notebook):
     w, keyboard = notebook.show(TITANIC.format("")), notebook.page.keyboard
     w.root.get_by_role("tree").focus()
     keyboard.press("Enter")
-    expect(w.node("N")).to_have_attribute("aria-label", re.compile("sex is male. Leaf: predicts died, 843 rows, Gini 0.309"))
+    expect(w.node("N")).to_have_attribute(
+        "aria-label", re.compile("sex is male. Leaf: predicts died, 843 rows, Gini 0.309")
+    )
     for key in ("ArrowDown", "ArrowRight", "Enter", "b", "a", "d", "d"):
         keyboard.press(key)
     expect(w.branch("NY")).to_contain_text("age ≤ 9.5")
@@ -158,7 +165,9 @@ def test_nodes_glide_unless_motion_is_reduced_and_colours_follow_the_theme(noteb
 
 
 def test_users_text_stays_text(notebook):
-    w = notebook.show("""w = tw.TreeWidget(pd.DataFrame({"<i>R&D": ["<b>x</b>", "年齢"], "y": ["<img src=x>", "O'Neil"]}), "y")\nw""")
+    w = notebook.show(
+        """w = tw.TreeWidget(pd.DataFrame({"<i>R&D": ["<b>x</b>", "年齢"], "y": ["<img src=x>", "O'Neil"]}), "y")\nw"""
+    )
     w.edit("Step")
     expect(w.caption).to_contain_text("<i>R&D is <b>x</b>")
     for tab in ("Regions", "Score", "Predict", "Rows"):

@@ -20,7 +20,9 @@ def rss(values):
 
 
 def expect_sides(w, *sides):
-    expect(w.root.locator(".tw-sides small")).to_have_text([f"{len(side):,} rows · Gini {gini(side):.3f}" for side in sides])
+    expect(w.root.locator(".tw-sides small")).to_have_text(
+        [f"{len(side):,} rows · Gini {gini(side):.3f}" for side in sides]
+    )
 
 
 def test_drag_type_and_apply_a_threshold(notebook, titanic):
@@ -29,7 +31,9 @@ def test_drag_type_and_apply_a_threshold(notebook, titanic):
     w.select("N")
     men = titanic[titanic["sex"] == "male"]
     age, y = men["age"], men["survived"]
-    expect(w.root.locator(".tw-candidates button")).to_have_text(["age ≤ 9.5 0.0164", "class is 1st 0.0121", "sexone value here"])
+    expect(w.root.locator(".tw-candidates button")).to_have_text(
+        ["age ≤ 9.5 0.0164", "class is 1st 0.0121", "sexone value here"]
+    )
 
     slider, field = w.root.get_by_role("slider"), w.root.get_by_label("Threshold", exact=True)
     box = slider.bounding_box()
@@ -52,8 +56,12 @@ def test_drag_type_and_apply_a_threshold(notebook, titanic):
     w.root.get_by_label("Where missing values go").select_option("yes")
     expect_sides(w, y[~(age > 18)], y[age > 18])
     w.edit("Apply split")
-    gain = gini(y) - np.average([gini(y[~(age > 18)]), gini(y[age > 18])], weights=[(~(age > 18)).sum(), (age > 18).sum()])
-    expect(w.panel).to_contain_text(re.compile(f"This split is yours. Your gain is {gain:.3g}.*0.0164 of CART’s best, age ≤ 9.5"))
+    gain = gini(y) - np.average(
+        [gini(y[~(age > 18)]), gini(y[age > 18])], weights=[(~(age > 18)).sum(), (age > 18).sum()]
+    )
+    expect(w.panel).to_contain_text(
+        re.compile(f"This split is yours. Your gain is {gain:.3g}.*0.0164 of CART’s best, age ≤ 9.5")
+    )
     expect(w.node("N")).to_have_attribute("aria-label", re.compile("Your split"))
     assert notebook.value("w.tree.nodes.loc['NY', 'condition']") == "age ≤ 18 or missing"
     w.edit("Undo")
@@ -72,7 +80,9 @@ def test_a_regression_threshold_shows_rss_and_ties_are_marked(notebook, hitters)
 
 
 def test_chips_move_levels_and_cope_with_200(notebook, titanic):
-    w = notebook.show(TITANIC.format("").replace("w = tw", "df['cabin'] = [f'c{i % 200}' for i in range(1309)]\nw = tw"))
+    w = notebook.show(
+        TITANIC.format("").replace("w = tw", "df['cabin'] = [f'c{i % 200}' for i in range(1309)]\nw = tw")
+    )
     w.root.locator(".tw-candidates button", has_text="class").click()
     w.root.get_by_role("button", name="2nd, 277 rows").click()
     first, y = titanic["class"] == "1st", titanic["survived"]
@@ -96,7 +106,10 @@ def test_regions_tile_the_plane_and_select_their_nodes(notebook):
     for count in (2, 3):
         w.edit("Step")
         expect(regions).to_have_count(count)
-    young, few, many = (region.evaluate("e => { const b = e.getBBox(); return [b.x, b.y, b.width, b.height] }") for region in regions.all())
+    young, few, many = (
+        region.evaluate("e => { const b = e.getBBox(); return [b.x, b.y, b.width, b.height] }")
+        for region in regions.all()
+    )
     # Each axis spans its values and 3% more at both ends: Years from 1 to 24, Hits from 1 to 238.
     assert young[2] / (young[2] + few[2]) == pytest.approx(((4.5 - 1) / 23 + 0.03) / 1.06, abs=0.002)
     assert few[3] / (few[3] + many[3]) == pytest.approx(((117.5 - 1) / 237 + 0.03) / 1.06, abs=0.002)
@@ -117,7 +130,9 @@ def test_regions_of_categories_and_a_sampled_table(notebook):
     w.open_tab("Regions")
     expect(w.panel).to_contain_text("a random 1,500 of 2,618 rows")
     first_two, third, men = (region.bounding_box() for region in w.root.locator("[data-region]").all())
-    assert [first_two["height"] / men["height"], third["height"] / men["height"]] == pytest.approx([2 / 3, 1 / 3], abs=0.01)
+    assert [first_two["height"] / men["height"], third["height"] / men["height"]] == pytest.approx(
+        [2 / 3, 1 / 3], abs=0.01
+    )
 
 
 def test_the_pruning_slider_previews_then_commits(notebook, hitters):
@@ -169,7 +184,9 @@ def test_score_for_classes(notebook, titanic):
     rich = test[ours(test)]
     expect(w.node("Y")).to_contain_text(f"test {len(rich)}{(rich['survived'] == 'survived').mean():.0%} right")
     w.open_tab("Score")
-    expect(w.root.get_by_role("row", name="test accuracy")).to_have_text(f"test accuracy{accuracy(test, ours)}{accuracy(test, theirs)}")
+    expect(w.root.get_by_role("row", name="test accuracy")).to_have_text(
+        f"test accuracy{accuracy(test, ours)}{accuracy(test, theirs)}"
+    )
     counts = test.groupby(["survived", ours(test)]).size()
     expect(w.root.locator(".tw-right, .tw-wrong")).to_have_text([str(count) for count in counts])
     expect(w.panel.locator(".tw-ranked")).to_have_text(["class100%"])
@@ -241,7 +258,9 @@ def test_practice_hides_carts_choice_until_the_learner_commits(notebook):
 
 
 def test_grow_and_cross_validation_show_progress_and_can_be_cancelled(notebook):
-    w = notebook.show("rng = np.random.default_rng(0)\nw = tw.TreeWidget(rng.random((400_000, 10)), rng.random(400_000))\nw")
+    w = notebook.show(
+        "rng = np.random.default_rng(0)\nw = tw.TreeWidget(rng.random((400_000, 10)), rng.random(400_000))\nw"
+    )
     w.edit("Step")
     w.open_tab("Pruning")
     for button, doing in (("Grow", "Growing"), ("Cross-validate", "Cross-validating")):

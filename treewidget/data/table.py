@@ -1,7 +1,7 @@
 """The encoded training table, and how it is read."""
 
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -14,6 +14,8 @@ from treewidget.data.features import Notes, encode, read_feature
 from treewidget.data.schema import Array, Column, Feature, Name, Schema, Task
 from treewidget.data.target import class_factors, encode_target, has_target, read_target, read_weights
 from treewidget.errors import DataError, DataWarning, counted
+
+FEW_ROWS = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,7 +144,13 @@ def new_frame(schema: Schema, data: Any) -> pd.DataFrame:
     return frame
 
 
-def encode_columns(features: tuple[Feature, ...], frame: pd.DataFrame, used: Iterable[int]) -> dict[int, Column]:
+def encode_columns(features: tuple[Feature, ...], frame: pd.DataFrame, used: Sequence[int]) -> dict[int, Column]:
+    # Picking out columns one by one costs more than predicting a few rows does.
+    if len(frame) <= FEW_ROWS and all(features[index].kind == "number" for index in used):
+        numbers: Any = frame.to_numpy()
+        if numbers.dtype == np.float64:
+            places: dict[Name, int] = {name: place for place, name in enumerate(frame.columns.tolist())}
+            return {index: Column(numbers[:, places[features[index].name]]) for index in used}
     return {index: encode(features[index], frame[features[index].name]) for index in used}
 
 

@@ -8,13 +8,14 @@ import numpy as np
 
 from treewidget.data.schema import Array
 from treewidget.data.table import Table
+from treewidget.engine.choice import Choice, Cuts
 from treewidget.engine.criteria import Criterion, at_least, comparable
 from treewidget.engine.lanes import NO, STAYS, YES, Lanes
 from treewidget.engine.level import Level, measure, measure_one
 from treewidget.engine.nodes import Nodes
 from treewidget.engine.rules import Rules
 from treewidget.engine.scoring import make_scorer
-from treewidget.engine.search import Cuts, Search
+from treewidget.engine.search import Search
 from treewidget.engine.thresholds import settle
 
 Progress = Callable[[float], None]
@@ -115,10 +116,11 @@ def grow(
         chosen = split.nonzero()[0]
         if len(chosen) == 0:
             break
-        generation.split, generation.cuts = searched[chosen], search.cuts(feature[chosen], chosen)
+        choice = Choice(search, feature[chosen], chosen)
+        generation.split, generation.cuts = searched[chosen], choice.cuts
         side_of_row[level.rows if 8 * len(level.rows) < len(table) else slice(None)] = STAYS
-        children = level.divide(search.goes_yes(), split)
-        del search
+        children = level.divide(choice.goes_yes(), split)
+        del search, choice
         level = measure(table, criterion, *children)
         depth = depth[generation.split] + 1
         depth = np.concatenate((depth, depth))

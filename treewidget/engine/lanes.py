@@ -1,7 +1,7 @@
 """Each feature's rows, sorted once and then kept grouped by node.
 
 A lane holds one entry per row: the rank of its value in the high 32 bits, and the row in the low 32. Missing values
-sort last. A ranked feature that has some gets a twin lane in which they sort first, so one scan serves both sides.
+sort last.
 """
 
 import numpy as np
@@ -24,39 +24,39 @@ def blocks(start: int, stop: int, width: int) -> list[slice]:
     return [slice(first, min(first + step, stop)) for first in range(start, stop, step)]
 
 
+def missing_first(entries: Array, level: Level) -> tuple[Array, Array]:
+    """The same lanes with each node's missing values moved to its front, as rank 0; and how many each node has."""
+    gaps = entries >= np.int64(MISSING_RANK) << 32
+    n_missing = np.add.reduceat(gaps, level.starts, axis=1, dtype=np.intp)
+    front = np.tile([True, False], n_missing.size).repeat(np.stack((n_missing, level.n - n_missing), axis=2).ravel())
+    moved = np.empty(entries.size, dtype=np.int64)
+    moved[front], moved[~front] = entries[gaps] & ROW, entries[~gaps]
+    return moved.reshape(entries.shape), n_missing
+
+
 class Lanes:
-    """The ranked features' lanes come first, then their twins, then those of the features that split by subset."""
+    """Ranked features come first, those with no missing values ahead; then the features that split by subset."""
 
     def __init__(self, table: Table, level: Level, features: list[int] | None = None) -> None:
         described = table.schema.features
-        features = list(range(len(described))) if features is None else features
+        chosen = range(len(described)) if features is None else features
+        kinds = {index: int(table.columns[index].has_missing) if described[index].is_ranked else 2 for index in chosen}
+        order = sorted(kinds, key=kinds.__getitem__)
+        self.n_complete, self.n_ranked = (sum(kind <= last for kind in kinds.values()) for last in (0, 1))
+        self.of_feature = np.zeros(len(described), dtype=np.intp)
+        self.of_feature[order] = range(len(order))
         self.width = len(level.rows)
-        rows = None if self.width == len(table) else np.sort(level.rows)
-        ranked = [index for index in features if described[index].is_ranked]
-        subset = [index for index in features if not described[index].is_ranked]
-        twins = [index for index in ranked if table.columns[index].has_missing]
-        self.n_ranked = len(ranked) + len(twins)
-        self.entries = np.empty((self.n_ranked + len(subset), self.width), dtype=np.int64)
-        self.distinct = np.empty(len(self.entries), dtype=np.intp)
-        self.places = np.arange(self.width)
-        self.has_twins = bool(twins)
-        self.main = np.zeros(len(described), dtype=np.intp)
-        self.main[ranked + subset] = [*range(len(ranked)), *range(self.n_ranked, len(self.entries))]
-        self.twin = self.main.copy()
-        self.twin[twins] = range(len(ranked), self.n_ranked)
+        self.entries = np.empty((len(order), self.width), dtype=np.int64)
+        self.distinct = np.empty(len(order), dtype=np.intp)
         self._moves: tuple[Array, int] | None = None
+        rows = None if self.width == len(table) else np.sort(level.rows)
 
         def fill(block: slice) -> None:
-            columns = [table.columns[index] for index in features[block]]
+            columns = [table.columns[index] for index in order[block]]
             values = [(column if rows is None else column.take(rows)).sortable() for column in columns]
-            for index, (lane, distinct) in zip(features[block], presort(values, rows), strict=True):
-                main, twin = self.main[index], self.twin[index]
-                self.entries[main], self.distinct[main], self.distinct[twin] = lane, distinct, distinct
-                if twin != main:
-                    present = lane.searchsorted(np.int64(MISSING_RANK) << 32)
-                    self.entries[twin] = np.concatenate((lane[present:] & ROW, lane[:present]))
+            self.distinct[block] = presort(values, rows, self.entries[block])
 
-        parallel.each(fill, blocks(0, len(features), self.width), self.entries.size)
+        parallel.each(fill, blocks(0, len(order), self.width), self.entries.size)
         if len(level) > 1:
             self._group(len(table), level)
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from treewidget.data.schema import Array, Feature
 from treewidget.engine.criteria import at_least
-from treewidget.engine.question import FLAG_FIELDS, Question
+from treewidget.engine.question import Question, flag_fields
 
 LEAF = -1
 ROUNDING = 1e-13
@@ -72,7 +72,7 @@ class Nodes:
     def question(self, index: int, features: Sequence[Feature]) -> Question:
         """What the split at ``index`` asks."""
         feature, detail, bits = int(self.feature[index]), self.detail[index], int(self.flags[index])
-        flags = {name: bits & bit > 0 for name, bit in FLAG_FIELDS.items()}
+        flags = flag_fields(bits)
         if flags["asks_missing"]:
             return Question(feature, None, None, None, **flags)
         if isinstance(detail, tuple):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Final
 
 
@@ -49,3 +50,9 @@ class Question:
 
     def levels(self, yes: bool) -> Sequence[int]:
         return (self.yes_levels if yes else self.no_levels) or ()
+
+
+@cache
+def flag_fields(bits: int) -> dict[str, bool]:
+    """The fields of a ``Question`` that these flags set. Do not change the result."""
+    return {name: bits & bit > 0 for name, bit in FLAG_FIELDS.items()}

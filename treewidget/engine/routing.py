@@ -29,8 +29,10 @@ class Router:
         self.next[2 * at + 1] = 2 * (at + 1)
         self.is_split = (~nodes.is_leaf).repeat(2)
         self.missing_yes = (flags & Flag.MISSING_YES > 0).repeat(2)
-        self.unseen_yes = (flags & Flag.UNSEEN_YES > 0).repeat(2)
-        self.is_category = np.array([feature.is_category for feature in features])[nodes.feature].repeat(2)
+        by_level = np.array([feature.is_category for feature in features])[nodes.feature] & (
+            flags & Flag.ASKS_MISSING == 0
+        )
+        self.unseen_yes = (by_level & (flags & Flag.UNSEEN_YES > 0)).repeat(2)
 
         cut, has_detail = nodes.threshold.copy(), np.not_equal(nodes.detail, None)  # type: ignore[call-overload]
         # Values of an exact kind do not fit a float, so they travel as their rank among the feature's thresholds.
@@ -41,7 +43,7 @@ class Router:
                 ladder, cut[own] = np.unique(nodes.detail[own], return_inverse=True)
                 self.ladders[index] = ladder.tolist()
         self.cut = cut.repeat(2)
-        self._index_subsets(nodes, np.flatnonzero(has_detail & self.is_category[::2]))
+        self._index_subsets(nodes, np.flatnonzero(has_detail & by_level))
 
     def _index_subsets(self, nodes: Nodes, at: Array) -> None:
         """Give each (node, level) a key, and list those that do not go the way of an unseen level."""
@@ -63,11 +65,11 @@ class Router:
         """The index of each row's leaf."""
         found = np.zeros(n_rows, dtype=np.intp)
         width = min(n_rows, BLOCK_ROWS)
-        offset = self.slot * width
+        offset = self.slot if width == 1 else self.slot * width
 
         def route(start: int) -> None:
             rows = slice(start, min(start + width, n_rows))
-            block = np.empty((len(self.used), width))
+            block = (np.empty if rows.stop - start == width else np.zeros)((len(self.used), width))
             for slot, index in enumerate(self.used):
                 block[slot, : rows.stop - start] = self._comparable(index, columns[index], rows)
             self._descend(block, offset, found[rows])
@@ -91,7 +93,8 @@ class Router:
         return np.where(column.missing()[rows], np.nan, within.searchsorted(values) + (len(ticks) - len(within)))
 
     def _descend(self, block: Array, offset: Array, found: Array) -> None:
-        has_categories = any(self.features[index].is_category for index in self.used)
+        is_plain = bool(np.isfinite(block).all())
+        has_unknowns = not is_plain and self.unseen_yes.any() and bool((block == np.inf).any())
         rows = np.arange(len(found))
         state = np.zeros(len(found), dtype=np.intp)
         for depth in range(1, self.depth + 1):
@@ -99,14 +102,12 @@ class Router:
             cell += rows
             values = block.take(cell, mode="wrap")
             yes = values <= self.cut.take(state, mode="wrap")
-            finite = np.isfinite(values)
             if self.has_subsets:
-                self._answer_subsets(state, values, finite, yes)
-            if not finite.all():
-                odd = (~finite).nonzero()[0]
-                at, missing = state[odd], np.isnan(values[odd])
-                present = np.where(self.is_category[at], self.unseen_yes[at], yes[odd]) if has_categories else yes[odd]
-                yes[odd] = np.where(missing, self.missing_yes[at], present)
+                self._answer_subsets(state, values, yes)
+            if not is_plain:
+                yes |= np.isnan(values) & self.missing_yes.take(state, mode="wrap")
+            if has_unknowns:
+                yes |= (values == np.inf) & self.unseen_yes.take(state, mode="wrap")
             state += yes
             state = self.next.take(state, mode="wrap")
             if depth % LEVELS_BETWEEN_SWEEPS == 0 and depth < self.depth:
@@ -118,9 +119,9 @@ class Router:
                         return
         found[rows if len(rows) < len(found) else slice(None)] = state >> 1
 
-    def _answer_subsets(self, state: Array, values: Array, finite: Array, yes: Array) -> None:
+    def _answer_subsets(self, state: Array, values: Array, yes: Array) -> None:
         first = self.first_key.take(state)
-        asked = ((first >= 0) & finite).nonzero()[0]
+        asked = ((first >= 0) & np.isfinite(values)).nonzero()[0]
         keys = first.take(asked) + values.take(asked).astype(np.int64)
         if self.lookup is not None:
             differs = self.lookup.take(keys)

@@ -34,15 +34,12 @@ class Scorer(ABC):
         self.last = level.starts + level.n - 1
         self.weights: Array | None = None
         self.total = level.weight
-        rows_left = np.arange(1.0, len(level.rows) + 1) - level.per_row(level.starts)
-        rows_right = level.per_row(level.weight if table.weights is None else level.n) - rows_left
-        self.allowed = rows_right >= min_rows
-        if min_rows > 1:
-            self.allowed &= rows_left >= min_rows
-        if table.weights is None:
-            rows_right[self.last] = 1
-            self.sides = rows_left, rows_right
-        else:
+        # Each node's first few cuts, and its last few, leave too few rows on one side.
+        first = np.minimum(min_rows - 1, level.n)
+        middle = np.maximum(level.n - min_rows - first, 0)
+        stretches = np.stack((first, middle, level.n - first - middle), axis=1)
+        self.allowed = np.tile([False, True, False], len(level)).repeat(stretches.ravel())
+        if table.weights is not None:
             self.scaled = np.ldexp(table.weights.take(level.rows), level.per_row(52 - np.frexp(level.weight)[1]))
             self.row_weights = np.maximum(np.rint(self.scaled), 1).astype(np.int64)
             self.whole_total = np.add.reduceat(self.row_weights, level.starts)
@@ -63,6 +60,14 @@ class Scorer(ABC):
         flat = steps.reshape(-1)
         np.add.accumulate(flat, out=flat)
         return steps.astype(np.float64)
+
+    def row_sides(self) -> tuple[Array, Array]:
+        """The number of rows to the left and right of each cut."""
+        left = np.arange(1.0, len(self.level.rows) + 1)
+        right = self.level.per_row(self.last + 1.0) - left
+        left -= self.level.per_row(self.level.starts.astype(np.float64))
+        right[self.last] = 1
+        return left, right
 
     def weighted_sides(self, weights: Array) -> tuple[Array, Array, Array]:
         """The weight to the left and right of each cut, and whether it is allowed. Overwrites ``weights``."""
@@ -122,7 +127,7 @@ class MeanScorer(Scorer):
         if self.weights is not None:
             residuals *= self.scaled
         else:
-            self.factor = self.allowed / (self.sides[0] * self.sides[1])
+            self.factor = self.allowed / np.multiply(*self.row_sides())
         # Even steps from an odd start never sum to zero, which tells a cut of no gain from no cut.
         steps = residuals.astype(np.int64)
         steps &= -2
@@ -181,7 +186,7 @@ class ClassScorer(Scorer):
         self.run_total = totals.repeat(lengths) * self.run_shrink
         if self.weights is None:
             self.shared_steps = self._steps(np.arange(1, len(cell) + 1), 1)
-            self.shared_factors = self._factors(*self.sides, self.allowed)
+            self.shared_factors = self._factors(*self.row_sides(), self.allowed)
 
         impurity = np.maximum(level.loss / level.weight, 1e-200)
         self.unit = 1 / (FULL_SCALE * whole * impurity)

@@ -3,8 +3,6 @@
 Sorting is several times faster than argsort, so each value's position rides in the lowest bits of its key.
 """
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from treewidget.data.schema import Array
@@ -14,16 +12,18 @@ LAST = np.int64(2**63 - 1)
 LEAST_ROWS_FOR_SHORT_KEYS = 4096
 
 
-def presort(columns: list[Array], rows: Array | None) -> Iterator[tuple[Array, int]]:
-    """For each column of floats: its entries, and how many distinct values it has. ``rows`` names its positions."""
+def presort(columns: list[Array], rows: Array | None, entries: Array) -> list[int]:
+    """Fill a line of ``entries`` from each column of floats, and count its distinct values. ``rows`` names the rows."""
     short = [_short_keys(values) if len(values) >= LEAST_ROWS_FOR_SHORT_KEYS else None for values in columns]
     others = [values for values, found in zip(columns, short, strict=True) if found is None]
     long = zip(*_long_keys(np.array(others)), strict=True) if others else iter(())
-    for found in short:
+    counts = []
+    for found, lane in zip(short, entries, strict=True):
         ranks, order, distinct = found or next(long)
-        ranks <<= 32
-        ranks |= order if rows is None else rows.take(order)
-        yield ranks, distinct
+        np.left_shift(ranks, 32, out=lane, dtype=np.int64)
+        lane |= order if rows is None else rows.take(order)
+        counts.append(distinct)
+    return counts
 
 
 def _short_keys(values: Array) -> tuple[Array, Array, int] | None:
@@ -43,7 +43,7 @@ def _short_keys(values: Array) -> tuple[Array, Array, int] | None:
     distinct = np.count_nonzero(ranks[1:] != ranks[:-1]) + 1
     ranks[len(values) - n_missing :] = MISSING_RANK
     keys &= (1 << bits) - 1
-    return ranks.astype(np.int64), keys, int(distinct)
+    return ranks, keys, int(distinct)
 
 
 def _long_keys(values: Array) -> tuple[Array, Array, Array]:
@@ -52,24 +52,31 @@ def _long_keys(values: Array) -> tuple[Array, Array, Array]:
     gaps = np.isnan(values)
     values += 0.0  # Makes -0.0 the same as 0.0.
     keys = values.view(np.int64)
-    keys ^= (keys >> 63) & LAST
+    order = keys >> 63
+    order &= LAST
+    keys ^= order
     if has_gaps := gaps.any():
         keys[gaps] = LAST
 
     low = np.int64((1 << width.bit_length()) - 1)
-    order = keys & ~low
+    np.bitwise_and(keys, ~low, out=order)
     order |= np.arange(width)
     order.sort(axis=1)
     order &= low
     keys = keys.take(order if lines == 1 else order + np.arange(0, keys.size, width)[:, None], mode="wrap")
     for line in np.flatnonzero((keys[:, 1:] < keys[:, :-1]).any(axis=1)):
-        mend = keys[line].argsort(kind="stable")  # Values that differ only in those bits; nearly sorted, so quick.
-        keys[line], order[line] = keys[line].take(mend), order[line].take(mend)
+        # Values that differ only in those bits may be out of order. They are few, and sort among themselves.
+        close = (keys[line, 1:] ^ keys[line, :-1]).view(np.uint64) <= np.uint64(low)
+        at = np.flatnonzero(np.append(close, False) | np.append(False, close))
+        mend = at[keys[line, at].argsort(kind="stable")]
+        keys[line, at], order[line, at] = keys[line, mend], order[line, mend]
 
+    fresh = keys[:, 1:] != keys[:, :-1]
+    if not has_gaps and fresh.all():
+        return np.broadcast_to(np.arange(1, width + 1), keys.shape), order, np.full(lines, width)
     ranks = np.ones(keys.shape, dtype=np.int64)
-    ranks[:, 1:] = keys[:, 1:] != keys[:, :-1]
-    for line in ranks:
-        line.cumsum(out=line)
+    ranks[:, 1:] = fresh
+    ranks.cumsum(axis=1, out=ranks)
     distinct = ranks[:, -1].copy()
     if has_gaps:
         ranks[keys == LAST] = MISSING_RANK

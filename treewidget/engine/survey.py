@@ -6,13 +6,14 @@ import numpy as np
 
 from treewidget.data.schema import Array
 from treewidget.data.table import Table
+from treewidget.engine.choice import Choice, Cuts
 from treewidget.engine.criteria import Criterion, at_least, comparable
-from treewidget.engine.lanes import ROW, Lanes
+from treewidget.engine.lanes import ROW, Lanes, missing_first
 from treewidget.engine.level import Level
 from treewidget.engine.nodes import Nodes
 from treewidget.engine.question import Flag, Question
 from treewidget.engine.scoring import make_scorer
-from treewidget.engine.search import Cuts, Search, scan_lanes
+from treewidget.engine.search import Search, scan_lanes
 from treewidget.engine.sorting import MISSING_RANK
 from treewidget.engine.thresholds import settle
 
@@ -48,8 +49,8 @@ def survey(table: Table, criterion: Criterion, level: Level, min_rows: int) -> S
     usable = np.flatnonzero(gains >= 0)
     questions: list[Question | None] = [None] * len(gains)
     if len(usable):
-        cuts = search.cuts(usable, np.zeros(len(usable), dtype=np.intp))
-        shares = search.yes_shares()
+        choice = Choice(search, usable, np.zeros(len(usable), dtype=np.intp))
+        cuts, shares = choice.cuts, choice.yes_shares()
         for index, question in zip(usable, _questions(table, cuts, at_least(shares, 1 - shares)), strict=True):
             questions[index] = question
     drops = np.where(gains < 0, -1.0, gains * level.loss * (gains > scorer.noise))
@@ -91,7 +92,7 @@ class Profile:
 
 def profile(table: Table, criterion: Criterion, level: Level, feature: int, missing_yes: bool) -> Profile:
     lanes, scorer = Lanes(table, level, [feature]), make_scorer(table, _searchable(level), criterion, 1)
-    entries = lanes.entries[(lanes.twin if missing_yes else lanes.main)[feature]]
+    entries = (missing_first(lanes.entries, level)[0] if missing_yes else lanes.entries)[0]
     score, rank = scan_lanes(scorer, entries[None])[0], entries >> 32
     at = np.flatnonzero((score[:-1] > 0) & (rank[:-1] > 0) & (rank[1:] < MISSING_RANK))
     gain = (score[at] - scorer.base) * scorer.unit

@@ -1,11 +1,13 @@
 """Cross-validate a whole pruning path with one tree per fold."""
 
+import threading
 from dataclasses import dataclass
 
 import numpy as np
 
 from treewidget.data.schema import Array
 from treewidget.data.table import Table
+from treewidget.engine import parallel
 from treewidget.engine.counting import held_out_errors, reach
 from treewidget.engine.criteria import TIE, Criterion
 from treewidget.engine.folds import assign_folds
@@ -14,6 +16,8 @@ from treewidget.engine.pruning import Path
 from treewidget.engine.rules import Rules
 
 FOLDS = 10
+MOST_CELLS_FOR_FOLDS_AT_ONCE = 2_000_000
+"""Larger tables take one fold at a time, to spare memory."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,17 +68,21 @@ def cross_validate(
 ) -> Validation:
     fold_of_row = assign_folds(table, folds, seed)
     folds = min(folds, len(table))
-    alphas, errors, weights = [], [], []
-    for fold in range(folds):
+    caller = threading.current_thread()
 
-        def report(done: float, fold: int = fold) -> None:
-            progress((fold + done) / folds)
+    def score(fold: int) -> tuple[Array, Array, float]:
+        def report(done: float) -> None:
+            if threading.current_thread() is caller:
+                progress((fold + done) / folds)
 
         nodes = grow_tree(table, criterion, rules, table.order[fold_of_row[table.order] != fold], report)
         held = table.order[fold_of_row[table.order] == fold]
         _, weight, error = held_out_errors(table, nodes, held, reach(table, nodes, held)).T
         path = Path.of(nodes)
-        alphas.append(path.alphas)
-        errors.append(np.maximum(path.totals(error), 0) / weight[0])
-        weights.append(weight[0])
-    return Validation(alphas, errors, np.array(weights))
+        return path.alphas, np.maximum(path.totals(error), 0) / weight[0], weight[0]
+
+    cells = len(table) * len(table.columns)
+    alphas, errors, weights = zip(
+        *parallel.each(score, range(folds), cells * (cells <= MOST_CELLS_FOR_FOLDS_AT_ONCE)), strict=True
+    )
+    return Validation(list(alphas), list(errors), np.array(weights))

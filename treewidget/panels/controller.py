@@ -26,10 +26,14 @@ EDITS = ("step", "grow", "apply", "prune", "prune_to", "prune_weakest", "undo", 
 
 
 class Controller:
-    """``publish`` is called, under the lock, after every command; it is told whether to work out the open tab."""
+    """``publish`` is called, under the lock, after every command.
+
+    It is told whether to work out the open tab, and whether to refresh the notebook's picture. After a click, the
+    browser asks for the picture once it has painted the tree.
+    """
 
     def __init__(
-        self, session: Session, practice: bool, snapshot_id: str, publish: Callable[[bool | None], None]
+        self, session: Session, practice: bool, snapshot_id: str, publish: Callable[[bool | None, bool], None]
     ) -> None:
         self.session, self.view = session, ViewState(session, practice)
         self.screen, self.publish = Screen(self.view, snapshot_id), publish
@@ -48,13 +52,13 @@ class Controller:
                 yield self.session
             finally:
                 self._follow()
-                self.publish(False)
+                self.publish(False, True)
 
     def receive(self, message: Message, name: str) -> Message:
         """For a message from the browser. Failures go to the screen, since they would otherwise vanish."""
         with self.lock:
             kind, reply, collected = message.get("type"), {}, False
-            if kind not in ("poll", "panel", "size"):
+            if kind not in ("poll", "panel", "picture", "size"):
                 self.screen.error = None
             try:
                 collected = self.view.collect(0)
@@ -69,8 +73,10 @@ class Controller:
                 self.screen.error = describe(failure)
             changed = self._follow()
             # On a large table the tree is sent at once, and the browser then asks for the tab.
-            unchanged = kind in ("poll", "export", "dismiss") and not collected
-            self.publish(None if unchanged else not (self.view.is_large and (changed or kind == "select")))
+            unchanged = kind in ("poll", "picture", "export", "dismiss") and not collected
+            self.publish(
+                None if unchanged else not (self.view.is_large and (changed or kind == "select")), kind == "picture"
+            )
             return reply
 
     def _follow(self) -> bool:
@@ -149,7 +155,7 @@ class Controller:
                 if view.job and view.job.edits:
                     self.session.caption = Caption("Cancelled", "The tree is as it was before Grow.")
                 view.cancel()
-            case "poll" | "panel" | "dismiss":
+            case "poll" | "panel" | "picture" | "dismiss":
                 pass
             case _:
                 raise ValueError(f"Unknown command {kind!r}.")

@@ -24,21 +24,21 @@ class Screen:
         self.view, self.snapshot_id = view, snapshot_id
         self.error: str | None = None
         self.revision = 0
-        self._parts = Recent(4)
+        self._scores, self._drawing, self._recipe = Recent(1), Recent(1), Recent(1)
         self._panel = "null"
 
     def frame(self, name: str, *, panel: bool | None) -> str:
         """JSON for the browser. ``panel`` is True to work the open tab out, False to leave it out, None to keep it."""
         view, session = self.view, self.view.session
-        scores = self._parts.get(("scores", self.revision), lambda: Scores(session))
+        scores = self._scores.get(self.revision, lambda: Scores(session))
         top, opened = canvas.unfolded(view)
-        drawing = self._parts.get(
+        drawing = self._drawing.get(
             (self.revision, view.room, top, frozenset(opened)),
             lambda: _encoded(canvas.canvas(view, scores, top, opened)),
         )
         if panel is not None:
             self._panel = self._open_tab(scores, opened) if panel and view.tab else "null"
-        recipe = self._parts.get(("recipe", self.revision, name), lambda: session.recipe(name))
+        recipe = self._recipe.get((self.revision, name), lambda: session.recipe(name))
         rest = {
             "revision": self.revision,
             "snapshot": self.snapshot_id,

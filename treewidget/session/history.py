@@ -1,6 +1,8 @@
 """Edits as reversible patches, so that history costs only what each edit changed."""
 
 from dataclasses import dataclass
+from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -23,14 +25,30 @@ class Annotated:
     def take(self, indices: Array) -> "Annotated":
         return Annotated(self.nodes.take(indices), self.facts[indices])
 
+    def columns(self) -> list[Array]:
+        return [*self.nodes.columns(), self.facts]
+
+    def records(self, indices: Array | slice) -> Array:
+        """Some nodes as one array. Most edits touch a few nodes, for which nine arrays would be mostly overhead."""
+        columns = [column[indices] for column in self.columns()]
+        records = np.empty(len(columns[0]), _record_type(tuple((column.dtype, column.shape[1:]) for column in columns)))
+        for place, column in enumerate(columns):
+            records[f"f{place}"] = column
+        return records
+
+
+@cache
+def _record_type(fields: tuple[tuple[np.dtype[Any], tuple[int, ...]], ...]) -> np.dtype[Any]:
+    return np.dtype([(f"f{place}", dtype, shape) for place, (dtype, shape) in enumerate(fields)])
+
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Patch:
-    """Remove the nodes at ``removed``, and put in ``added`` so that they end up at ``places``."""
+    """Remove the nodes at ``removed``, and put in the ``added`` records so that they end up at ``places``."""
 
     removed: Array
     places: Array
-    added: Annotated
+    added: Array
 
     @staticmethod
     def replacing(nodes: Nodes, roots: Array, forest: Annotated) -> "Patch":
@@ -39,7 +57,9 @@ class Patch:
         new_roots = np.flatnonzero(forest.nodes.parent < 0)
         sizes = forest.nodes.end[new_roots] - new_roots
         growth = sizes - old_sizes
-        return Patch(ranges(roots, old_sizes), ranges(roots + growth.cumsum() - growth, sizes), forest)
+        return Patch(
+            ranges(roots, old_sizes), ranges(roots + growth.cumsum() - growth, sizes), forest.records(slice(None))
+        )
 
     def apply(self, old: Annotated) -> tuple[Annotated, "Patch"]:
         """The new tree, and the patch that restores the old one."""
@@ -55,10 +75,8 @@ class Patch:
             after[self.places] = added
             return after
 
-        nodes = Nodes(*map(patched, old.nodes.columns(), self.added.nodes.columns()))
-        return Annotated(nodes, patched(old.facts, self.added.facts)), Patch(
-            self.places, self.removed, old.take(self.removed)
-        )
+        *columns, facts = map(patched, old.columns(), (self.added[name] for name in self.added.dtype.names or ()))
+        return Annotated(Nodes(*columns), facts), Patch(self.places, self.removed, old.records(self.removed))
 
 
 @dataclass(frozen=True, slots=True)

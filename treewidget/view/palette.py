@@ -1,5 +1,7 @@
 """Colours for classes and for means, chosen to stay apart under the common kinds of colour blindness."""
 
+from functools import cache
+
 import numpy as np
 
 from treewidget.data.schema import Array
@@ -10,13 +12,19 @@ from treewidget.view.marks import Json
 CLASS_COLOURS = ("#dd7a28", "#2b7bba", "#1fa187", "#cc79a7", "#e3c22f", "#6fc3ee", "#8c5a3c", "#7b5fc9")
 OTHER = "#98a2ad"
 SCALE = np.array([(91, 84, 196), (43, 135, 190), (44, 173, 150), (148, 195, 75), (238, 180, 38)])
+SHADES = 120
 SCALE_REACH = 2.5
 """The scale stops this many standard deviations from the mean, so that one odd leaf cannot flatten it."""
 
 
 def scale_colour(position: float) -> str:
-    stops = np.linspace(0, 1, len(SCALE))
-    return "#" + "".join(f"{round(np.interp(position, stops, channel)):02x}" for channel in SCALE.T)
+    return _shade(round(position * SHADES))
+
+
+@cache
+def _shade(step: int) -> str:
+    stops = np.linspace(0, SHADES, len(SCALE))
+    return "#" + "".join(f"{round(np.interp(step, stops, channel)):02x}" for channel in SCALE.T)
 
 
 class Palette:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from itertools import accumulate
 
 from treewidget.engine.model import Model
+from treewidget.engine.question import Flag
 from treewidget.errors import counted
 from treewidget.view import layout, wording
 from treewidget.view.cards import Cards, pill, pill_size
@@ -56,7 +57,7 @@ def scene(
             "y": y[row[index]],
             "card": cards.card(index, kind == "fold"),
             "summary": _summary(model, index, kind),
-            "manual": kind != "leaf" and model.question(index).manual,
+            "manual": bool(nodes.flags[index] & Flag.MANUAL),
             "branch": None,
         }
         if index != top:

@@ -1,7 +1,7 @@
 """The one wording of conditions, predictions and impurities."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from treewidget.data.schema import Feature
 from treewidget.engine.model import Model
@@ -11,8 +11,7 @@ from treewidget.view import numbers
 CRITERION_NAMES = {"gini": "Gini", "entropy": "Entropy", "rss": "RSS"}
 
 
-@dataclass(frozen=True)
-class Allowed:
+class Allowed(NamedTuple):
     """The values of one feature that get through one or more branches.
 
     A present value must lie in ``above < x <= at_most`` and, for a category, be one of ``levels``, or be no level of
@@ -32,24 +31,24 @@ class Allowed:
     def narrowed(self, question: Question, yes: bool) -> "Allowed":
         """What is left after one more answer."""
         missing = self.missing and question.missing_yes == yes
-        after = replace(self, missing=missing, missing_seen=self.missing_seen or question.missing_seen)
+        after = self._replace(missing=missing, missing_seen=self.missing_seen or question.missing_seen)
         if question.asks_missing:
-            return replace(after, present=self.present and not yes)
+            return after._replace(present=self.present and not yes)
         if (cut := question.threshold) is not None:
             if yes:
-                after = replace(after, at_most=cut if self.at_most is None else min(self.at_most, cut))
+                after = after._replace(at_most=cut if self.at_most is None else min(self.at_most, cut))
             else:
-                after = replace(after, above=cut if self.above is None else max(self.above, cut))
+                after = after._replace(above=cut if self.above is None else max(self.above, cut))
             crossed = after.above is not None and after.at_most is not None and after.above >= after.at_most
-            return replace(after, present=False) if crossed else after
+            return after._replace(present=False) if crossed else after
         taken, refused, unseen = question.levels(yes), question.levels(not yes), question.unseen_yes == yes
         if self.levels is None:
-            return replace(after, levels=taken, barred=refused, unseen=unseen)
+            return after._replace(levels=taken, barred=refused, unseen=unseen)
         levels = set(taken) - set(self.barred) if self.unseen else set(taken) & set(self.levels)
         if unseen:
             levels |= set(self.levels) - set(refused)
         barred = sorted({*self.barred, *refused, *self.levels, *taken} - levels)
-        return replace(after, levels=sorted(levels), barred=barred, unseen=self.unseen and unseen)
+        return after._replace(levels=sorted(levels), barred=barred, unseen=self.unseen and unseen)
 
     def text(self, most_levels: int | None = None) -> str:
         """Such as ``4.5 < Years ≤ 10``, ``class is 1st, 2nd`` or ``age > 9.5 or missing``."""
@@ -115,7 +114,7 @@ def rule(allowed: Iterable[Allowed], most_levels: int | None = None) -> str:
 
 def mean(model: Model, value: float) -> str:
     """A value of a numeric target."""
-    return numbers.to_scale(value, float(model.nodes.impurity[0]) ** 0.5)
+    return numbers.to_scale(float(value), float(model.nodes.impurity[0]) ** 0.5)
 
 
 def prediction(model: Model, index: int) -> str:
