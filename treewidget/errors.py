@@ -9,7 +9,7 @@ class DataError(ValueError):
 
 
 class DataWarning(UserWarning):
-    """Rows or columns were left out."""
+    """Rows or columns were left out, or a level may not be the one that was meant."""
 
 
 def listing(values: Iterable[object], most: int = 5) -> str:

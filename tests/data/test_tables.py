@@ -174,6 +174,20 @@ def test_lookalike_levels_get_a_note():
     assert "'Oslo', 'oslo '" in notes[0]
 
 
+def test_a_lookalike_level_at_prediction_is_warned_of(titanic):
+    tree = tw.fit(titanic, "survived", max_depth=1)
+    with pytest.warns(tw.DataWarning, match="'Female' counts as new, though the tree knows 'female'"):
+        tree.predict(titanic.assign(sex="Female"))
+
+
+@pytest.mark.parametrize("target", ["shop", "sales"])
+def test_a_row_of_totals_is_refused(target):
+    table = pd.DataFrame({"shop": ["a", "b", "a", "Total"], "sales": [1.5, 2, 4, 7.5]})
+    with pytest.raises(tw.DataError, match="Row 3 is labelled as a total"):
+        tw.fit(table, target)
+    assert tw.fit(table.replace(7.5, 3), target).nodes.loc["root", "n"] == 4
+
+
 TABLE = pd.DataFrame({"age": [1, 2, 3], "y": [1.5, 2.5, 9]})
 MIXED_ZONES = [dt.datetime(2020, 1, 1), dt.datetime(2020, 1, 2, tzinfo=dt.UTC), dt.datetime(2020, 1, 3)]
 

@@ -1,5 +1,7 @@
 """Decide what kind of feature a column is, and encode new data to match."""
 
+import unicodedata
+import warnings
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -10,17 +12,28 @@ import pandas as pd
 from treewidget.data import text, values
 from treewidget.data.schema import MISSING, UNKNOWN, Array, Column, Feature, Kind, Name
 from treewidget.data.values import Series
-from treewidget.errors import DataError, listing
+from treewidget.errors import DataError, DataWarning, listing
 
 MOST_LEVELS_OF_A_NAME_COLUMN = 20
+TOTAL_LABELS = frozenset({"total", "totals", "grand total", "sum", "all"})
 
 
 @dataclass
 class Notes:
-    """What was decided about the data. ``losses`` repeats the notes that drop rows or columns."""
+    """What was decided about the data. ``losses`` repeats the notes that drop rows or columns.
+
+    ``total_rows`` are rows that alone bear a label such as "Total".
+    """
 
     texts: list[str] = field(default_factory=list)
     losses: list[str] = field(default_factory=list)
+    total_rows: list[int] = field(default_factory=list)
+
+    def look_for_total(self, codes: Array, found: list[Any]) -> None:
+        for code, value in enumerate(found):
+            if isinstance(value, str) and value.strip(" :").casefold() in TOTAL_LABELS:
+                rows = np.flatnonzero(codes == code).tolist()
+                self.total_rows += rows if len(rows) == 1 else []
 
     def add(self, note: str, *, loss: bool = False) -> None:
         self.texts.append(note)
@@ -39,6 +52,7 @@ def read_feature(
         if parsed[0].from_text:
             notes.add(f"Column {name!r} is text, and was read as {'dates' if parsed[0].kind == 'date' else 'numbers'}.")
         return parsed
+    notes.look_for_total(codes, found)
     ordered = values.is_ordered(series)
     names_rows = len(found) > max(MOST_LEVELS_OF_A_NAME_COLUMN, np.count_nonzero(codes != MISSING) / 2)
     if names_rows and not (categorical or wanted or ordered):
@@ -87,14 +101,18 @@ def _parsed(name: Name, codes: Array, found: list[Any], expected: Kind | None = 
     return replace(native[0], from_text=from_text), values.spread(native[1], codes)
 
 
+def _plainly(value: Any) -> str:
+    return unicodedata.normalize("NFKC", str(value)).strip().rstrip(".").casefold()
+
+
 def note_lookalikes(name: Name, levels: list[Any], notes: Notes) -> None:
     spellings = defaultdict(list)
     for level in levels:
-        spellings[str(level).strip().casefold()].append(level)
+        spellings[_plainly(level)].append(level)
     if alike := [level for group in spellings.values() if len(group) > 1 for level in group]:
         notes.add(
-            f"In {name!r}, the levels {listing(alike, 8)} differ only in case or spaces, and were kept apart. "
-            f"To merge them: df[{name!r}] = df[{name!r}].str.strip().str.lower()"
+            f"In {name!r}, the levels {listing(alike, 8)} differ only in case, spaces or the like, and stay apart. "
+            f"To merge them: df[{name!r}] = df[{name!r}].str.normalize('NFKC').str.strip(' .').str.lower()"
         )
 
 
@@ -134,9 +152,13 @@ def level_codes(name: Name, known: dict[Any, int], series: Series) -> Array:
                     f"Column {name!r} holds {value!r} ({type(value).__name__}) where the tree knows {level!r} "
                     f"({type(level).__name__}). Give the column the type that it had in training."
                 )
+            if level != value:
+                warnings.warn(
+                    f"In {name!r}, {value!r} counts as new, though the tree knows {level!r}.", DataWarning, stacklevel=2
+                )
     return np.array([*lookup, MISSING], dtype=np.int32).take(codes)
 
 
 def _spelling(value: Any) -> str:
-    spelt = str(value).strip().casefold()
+    spelt = _plainly(value)
     return repr(float(spelt)) if text.NUMBER.fullmatch(spelt) else spelt

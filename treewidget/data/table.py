@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -105,7 +106,24 @@ def read_table(
         raise DataError(" ".join(["The table has no column to split on.", *notes.losses]))
     schema = Schema(tuple(feature for feature, _ in read), target_name, classes, tuple(inputs))
     columns = tuple(column for _, column in read)
+    notes.look_for_total(y, list(classes or ()))
+    if notes.total_rows:
+        amounts = [column.values for feature, column in read if feature.kind == "number"] + ([] if classes else [y])
+        _refuse_totals(frame.index[source], notes.total_rows, amounts)
     return Table(schema, columns, y, row_weights, source, tuple(notes.texts), tuple(notes.losses))
+
+
+def _refuse_totals(index: "pd.Index[Any]", rows: list[int], amounts: list[Array]) -> None:
+    for row, column in product(rows, amounts):
+        if (
+            np.count_nonzero(column) > 2
+            and column[row]
+            and np.isclose(np.nansum(column), 2 * column[row], rtol=1e-3, atol=0)
+        ):
+            label = index[[row]].tolist()[0]
+            raise DataError(
+                f"Row {label!r} is labelled as a total, and is the sum of the others. Drop it: df = df.drop({label!r})"
+            )
 
 
 def _usable_rows(
