@@ -9,6 +9,11 @@ from importlib.util import find_spec
 from pathlib import Path
 
 START_PAGE = "0-start-here.ipynb"
+OFFLINE = [
+    "--LabApp.news_url=None",
+    "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+    "--LabApp.extension_manager=readonly",
+]
 
 
 def copy_notebooks(folder: Path) -> list[Path]:
@@ -46,10 +51,5 @@ def main(arguments: Sequence[str] | None = None) -> None:
     from jupyterlab.labapp import LabApp
 
     os.chdir(options.folder)
-    offline = [
-        "--LabApp.news_url=None",
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-        "--LabApp.extension_manager=readonly",
-    ]
-    sys.argv[1:] = [f"--LabApp.default_url=/lab/tree/{START_PAGE}", *offline, *for_lab]
+    sys.argv[1:] = [f"--LabApp.default_url=/lab/tree/{START_PAGE}", *OFFLINE, *for_lab]
     LabApp.launch_instance()  # type: ignore[no-untyped-call]

@@ -47,6 +47,14 @@ export function App({ frame, link }: { frame: Frame; link: Link }) {
   };
   const isDoomed = (node: SceneNode) =>
     panel?.tab === "pruning" && leaves !== null && leaves < (panel.survivesFrom[node.index] ?? 0);
+  const keeps = (node: SceneNode) => {
+    if (panel?.tab !== "pruning" || leaves === null) return undefined;
+    const counts = panel.foldKeeps[node.index];
+    const kept = counts?.[panel.steps.findIndex((step) => step.leaves === leaves)];
+    return kept === counts?.at(-1)
+      ? undefined
+      : `${counts?.at(-1)?.toLocaleString("en")} → ${kept?.toLocaleString("en")}`;
+  };
 
   const onKeyDown = (event: KeyboardEvent) => {
     const key = event.key.toLowerCase();
@@ -87,6 +95,7 @@ export function App({ frame, link }: { frame: Frame; link: Link }) {
           editing={editing}
           lit={panel?.tab === "predict" ? panel.leaf : undefined}
           isDoomed={isDoomed}
+          keeps={keeps}
           tools={
             <>
               {scene.top !== "root" && (

@@ -27,11 +27,13 @@ type Props = {
   lit?: string;
   /** Splits that the pruning slider would remove. */
   isDoomed?: (node: SceneNode) => boolean;
+  /** What the slider would leave of a folded node's leaves. */
+  keeps?: (node: SceneNode) => string | undefined;
   tools?: ComponentChildren;
   children?: ComponentChildren;
 };
 
-export function Canvas({ scene, selected, onSelect, editing, lit, isDoomed, tools, children }: Props) {
+export function Canvas({ scene, selected, onSelect, editing, lit, isDoomed, keeps, tools, children }: Props) {
   const { nodes, bounds } = scene;
   const surface = useRef<SVGSVGElement>(null);
   const ids = useMemo(() => nodeIds(scene), [scene]);
@@ -143,6 +145,7 @@ export function Canvas({ scene, selected, onSelect, editing, lit, isDoomed, tool
                 node={node}
                 id={id}
                 domId={prefix + at}
+                keeps={state ? undefined : keeps?.(node)}
                 size={scene.card}
                 selected={id === selected}
                 state={state}

@@ -13,11 +13,12 @@ type CardProps = {
   size: Scene["card"];
   selected: boolean;
   state: string;
+  keeps?: string;
   onClick: () => void;
   onSplit?: () => void;
 };
 
-export function Card({ node, id, domId, size: [width, height], selected, state, onClick, onSplit }: CardProps) {
+export function Card({ node, id, domId, size: [width, height], selected, state, keeps, onClick, onSplit }: CardProps) {
   const label = [node.branch?.condition ?? "All rows", node.summary, node.manual && "Your split", node.stop?.reason];
   return (
     <g class={`tw-placed ${state}`} style={at(node)}>
@@ -42,6 +43,12 @@ export function Card({ node, id, domId, size: [width, height], selected, state, 
           </g>
         )}
       </g>
+      {keeps && (
+        <g class="tw-keeps">
+          <rect x={-width / 2} y={height + 3} width={width} height={20} rx={5} />
+          <text y={height + 17}>{keeps}</text>
+        </g>
+      )}
       {node.stop && (
         <text class="tw-stop" y={height + 15}>
           <title>{node.stop.reason}</title>

@@ -94,6 +94,8 @@ export type PruningPanel = {
   steps: { leaves: number; x: number; alpha: string | null; errors: string }[];
   /** For each split on screen, the fewest leaves at which it is still a split. */
   survivesFrom: Record<number, number>;
+  /** For each folded node, the leaves left under it at each step. */
+  foldKeeps: Record<number, number[]>;
   choice: number | null;
   advice: string | null;
   caveat: string | null;

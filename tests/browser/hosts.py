@@ -16,6 +16,8 @@ from urllib.parse import urlsplit
 import nbformat
 from playwright.sync_api import sync_playwright
 
+from treewidget.cli import OFFLINE
+
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 SETTINGS = {
     "@jupyterlab/apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
@@ -73,16 +75,15 @@ class Server:
 def jupyter_arguments(app):
     return [
         *("--no-browser", "--allow-root", "--ip=127.0.0.1", "--port={port}", "--ServerApp.port_retries=0"),
-        *("--IdentityProvider.token={token}", f"--{app}.expose_app_in_browser=True", "--LabApp.news_url=None"),
-        *("--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate", "--LabApp.extension_manager=readonly"),
+        *("--IdentityProvider.token={token}", f"--{app}.expose_app_in_browser=True"),
     ]
 
 
-LAB = [sys.executable, "-m", "jupyterlab", *jupyter_arguments("LabApp")]
+LAB = [sys.executable, "-m", "jupyterlab", *jupyter_arguments("LabApp"), *OFFLINE]
 
 
 @contextmanager
-def serve(folder, command):
+def serve(folder, command, patience=120):
     """Run a server in ``folder``/root, with settings of its own. ``command`` may hold {port} and {token}."""
     root = folder / "root"
     root.mkdir(parents=True, exist_ok=True)
@@ -104,7 +105,7 @@ def serve(folder, command):
             arguments, cwd=root, env=environment, stdin=subprocess.DEVNULL, stdout=output, stderr=output
         )
     try:
-        deadline = time.monotonic() + 120
+        deadline = time.monotonic() + patience
         while not _listening(port):
             assert process.poll() is None, log.read_text()
             assert time.monotonic() < deadline, log.read_text()

@@ -30,7 +30,7 @@ def _(mo, w):
 
 def test_notebook_7(page, tmp_path):
     with hosts.serve(
-        tmp_path, [sys.executable, "-m", "notebook", *hosts.jupyter_arguments("JupyterNotebookApp")]
+        tmp_path, [sys.executable, "-m", "notebook", *hosts.jupyter_arguments("JupyterNotebookApp"), *hosts.OFFLINE]
     ) as server:
         notebook = Notebook(page, server, route="notebooks")
         step_and_prune(notebook.show(TITANIC.format("")))

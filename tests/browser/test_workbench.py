@@ -162,11 +162,15 @@ def test_cross_validations_choice_and_a_hand_edited_tree(notebook, titanic):
     chosen = tw.fit(titanic, "survived", ccp_alpha="cv").n_leaves
     expect(w.panel).to_contain_text(f"has {chosen} leaves")
     w.button("Slide to cross-validation’s choice").click()
+    previewed = w.root.locator(".tw-keeps").first.text_content()
+    fold = w.root.locator(".tw-placed:has(.tw-keeps) > [data-node]").first.get_attribute("data-node")
+    leaves = (tw.fit(titanic, "survived", ccp_alpha=alpha).to_rules().index for alpha in (0, "cv"))
+    assert previewed == " → ".join(str(index.str.startswith(fold).sum()) for index in leaves)
     w.edit("Apply")
     assert notebook.value("w.tree == tw.fit(df, 'survived', ccp_alpha='cv')")
     notebook.run("w.split('N', 'age', threshold=40)")
     expect(w.panel).to_contain_text("It does not test splits that you chose or pruned by hand")
-    expect(w.caption).to_contain_text("Your split")
+    expect(w.caption).to_contain_text("By hand")
     w.edit("Prune weakest link")
     assert notebook.value("bool(w.tree.nodes.loc['N', 'is_leaf'])")
 

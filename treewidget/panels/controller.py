@@ -10,7 +10,7 @@ import numpy as np
 from treewidget.data import text
 from treewidget.engine.rules import Rules
 from treewidget.export import files
-from treewidget.panels import canvas, editor, predict, pruning
+from treewidget.panels import canvas, editor, predict, pruning, regions
 from treewidget.panels.jobs import Job
 from treewidget.panels.screen import Screen, describe
 from treewidget.panels.state import TABS, ViewState
@@ -127,6 +127,7 @@ class Controller:
                 view.select(nodes.id(nodes.find(message["node"])))
             case "region":
                 if message["revision"] == self.screen.revision:
+                    view.axes = regions.chosen_axes(view)  # The picture must not change under the pointer.
                     view.select(nodes.id(int(message["index"])))
             case "unfold":
                 index = nodes.find(message["node"])

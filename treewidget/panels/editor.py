@@ -53,13 +53,12 @@ def start(view: ViewState, feature: int) -> Draft:
 def _neutral(view: ViewState, feature: int) -> Draft:
     session = view.session
     splitter = session.splitter(view.index)
-    gaps = session.table.columns[feature].take(splitter.level.rows).missing().any()
     if session.table.schema.features[feature].is_category:
-        return Draft(splitter.at_levels(feature, splitter.levels_here(feature)[:1]), False if gaps else None)
+        return Draft(splitter.at_levels(feature, splitter.levels_here(feature)[:1]), None)
     cuts = profile(session.table, session.criterion, splitter.level, feature, False)
     if len(cuts.drop) == 0:
         return Draft(Question(feature, asks_missing=True), True)
-    return Draft(cuts.questions(session.table, np.zeros(1, np.intp))[0], False if gaps else None)
+    return Draft(cuts.questions(session.table, np.zeros(1, np.intp))[0], None)
 
 
 def change(view: ViewState, message: dict[str, Any]) -> None:

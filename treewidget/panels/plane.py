@@ -8,19 +8,27 @@ from treewidget.view.axes import Scale, Ticks
 from treewidget.view.wording import Allowed
 
 MISSING_BAND = 0.15
+MOST_IN_LEVEL_ORDER = 4
 Spans = list[tuple[float, float]]
 
 
 class Side:
     """Runs from pixel ``start`` to ``stop``, which is the smaller on a vertical side."""
 
-    def __init__(self, feature: Feature, column: Column, rows: Array, start: float, stop: float) -> None:
+    def __init__(self, feature: Feature, column: Column, rows: Array, target: Array, start: float, stop: float) -> None:
         self.feature, self.column, self.start, self.stop = feature, column, start, stop
         here = column.take(rows)
         self.has_gaps = bool(here.missing().any())
         self.edge = stop - (stop - start) * MISSING_BAND * self.has_gaps
-        self.codes = np.unique(here.values[here.values >= 0]) if feature.is_category else np.empty(0)
         if feature.is_category:
+            sizes = np.bincount(here.values + 1)[1:]
+            self.codes = np.flatnonzero(sizes)
+            if not feature.ordered and len(self.codes) > MOST_IN_LEVEL_ORDER:
+                # Levels with like outcomes tend to share a region, so it then falls into fewer pieces.
+                means = np.bincount(here.values + 1, target[rows])[1:][self.codes] / sizes[self.codes]
+                self.codes = self.codes[means.argsort(kind="stable")]
+            self.band = np.zeros(len(feature.levels) + 1)
+            self.band[self.codes] = np.arange(len(self.codes))
             self.scale = Scale(0, max(1, len(self.codes)), start, self.edge)
         else:
             self.scale = Scale.over(here.floats(), start, self.edge, 0.03)
@@ -28,7 +36,7 @@ class Side:
     def place(self, rows: Array, seed: int) -> Array:
         """Points in a band are spread across it."""
         column, jitter = self.column.take(rows), np.random.default_rng(seed).uniform(0.15, 0.85, len(rows))
-        values = self.codes.searchsorted(column.values) + jitter if self.feature.is_category else column.floats()
+        values = self.band[column.values] + jitter if self.feature.is_category else column.floats()
         return np.where(
             column.missing(), self.edge + (self.stop - self.edge) * (0.15 + 0.85 * jitter), self.scale(values)
         )

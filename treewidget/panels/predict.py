@@ -103,9 +103,9 @@ def panel(view: ViewState) -> Json:
         "leaf": model.nodes.id(end),
         "prediction": wording.prediction(model, end)[:200],
         "colour": Palette(model).of_node(end),
-        "basis": f"{share + ' of' if share else 'the mean of'} the {counted(n, 'training row')} in this leaf"
+        "basis": f"{share + ' of' if share else 'The mean of'} the {counted(n, 'training row')} in this leaf"
         if n
-        else "as its parent does",
+        else "As its parent does, since no row here reaches this leaf",
         "actual": None
         if view.row
         else numbers.label(table.schema.classes[actual])[:200]

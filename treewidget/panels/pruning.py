@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from treewidget.data.schema import Array
+from treewidget.engine.pruning import Path
 from treewidget.panels.state import ViewState
 from treewidget.session import narration
 from treewidget.session.scores import Scores
@@ -32,7 +33,7 @@ def _thinned(n_leaves: Array, keep: list[int]) -> Array:
     return np.unique(np.concatenate((wanted.clip(0, len(n_leaves) - 1), [0, len(n_leaves) - 1, *keep])))
 
 
-def panel(view: ViewState, scores: Scores, shown_splits: set[int]) -> Json:
+def panel(view: ViewState, scores: Scores, shown: list[int], opened: set[int]) -> Json:
     session = view.session
     path, has_rows = session.model.path, len(session.table) > 1
     found: Validated | None = None
@@ -60,7 +61,7 @@ def panel(view: ViewState, scores: Scores, shown_splits: set[int]) -> Json:
         }
         for at, (alpha, leaves, x) in enumerate(zip(alphas, n_leaves, xs, strict=True))
     ]
-    splits = sorted(shown_splits)
+    splits = sorted(opened)
     goes_at = (alphas * (1 + 1e-11)).searchsorted(path.collapse[splits])
     legend = [
         ("training", TRAINING),
@@ -73,11 +74,24 @@ def panel(view: ViewState, scores: Scores, shown_splits: set[int]) -> Json:
         "legend": legend,
         "steps": steps[::-1],
         "survivesFrom": {index: int(n_leaves[max(0, step - 1)]) for index, step in zip(splits, goes_at, strict=True)},
+        "foldKeeps": {
+            index: _leaves_kept(path, index, alphas[::-1])
+            for index in shown
+            if index not in opened and not path.nodes.is_leaf[index]
+        },
         "choice": int(n_leaves[kept.searchsorted(choice)]) if found else None,
         "advice": _advice(scores, found) if found else None,
         "caveat": _caveat(view, found) if found else None,
         "canValidate": has_rows and not found and view.job is None,
     }
+
+
+def _leaves_kept(path: Path, index: int, alphas: Array) -> list[int]:
+    """How many leaves are left under a node at each alpha."""
+    inside = slice(index, path.nodes.end[index])
+    collapse = np.sort(path.collapse[inside][~path.nodes.is_leaf[inside]])
+    kept: list[int] = (1 + len(collapse) - collapse.searchsorted(alphas * (1 + 1e-11), "right")).tolist()
+    return kept
 
 
 def _error_text(scores: Scores, error: float) -> str:

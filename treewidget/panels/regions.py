@@ -34,14 +34,15 @@ class Region:
 
 
 def chosen_axes(view: ViewState) -> tuple[int, int | None]:
-    """The user's choice; otherwise the features nearest the root, in column order."""
+    """The user's choice; otherwise the last two features asked on the way through the selected node."""
     if view.axes:
         return view.axes
     session = view.session
     nodes, count = session.nodes, len(session.table.columns)
     if count == 1:
         return 0, None
-    used = nodes.feature[nodes.splits[nodes.depth[nodes.splits].argsort(kind="stable")][:64]].tolist()
+    used = [at for at in nodes.feature[nodes.path(view.index)][::-1].tolist() if at >= 0]
+    used += nodes.feature[nodes.splits[nodes.depth[nodes.splits].argsort(kind="stable")][:64]].tolist()
     promising = [] if view.practice or view.is_large or len(set(used)) > 1 else session.survey(0).ranking
     first, second = sorted(list(dict.fromkeys([*used, *promising, 0, 1]))[:2])
     return first, second
@@ -91,9 +92,9 @@ def panel(view: ViewState) -> Json:
         return shown | {"chart": None, "notes": ["No row of this table reaches the selected node."]}
     rows = session.level(base).rows
     points, sampled = axes.sample(rows, MOST_POINTS)
-    up = Side(*_vertical(view, y), rows, BOTTOM, TOP)
+    up = Side(*_vertical(view, y), rows, session.table.y, BOTTOM, TOP)
     left = axes.gutter(up.ticks())
-    across = Side(schema.features[x], session.table.columns[x], rows, left, CHART_WIDTH - 2)
+    across = Side(schema.features[x], session.table.columns[x], rows, session.table.y, left, CHART_WIDTH - 2)
     elements = [
         *_tiles(view, regions, across, up, x, y, points),
         *axes.y_labels(up.ticks(), left - 6),

@@ -45,4 +45,6 @@ def panel(view: ViewState) -> Json:
 def _cell(value: Any) -> str | None:
     if pd.api.types.is_scalar(value) and pd.isna(value):
         return None
+    if isinstance(value, float) and abs(value) < 1e6:
+        value = float(f"{value:.8g}")
     return numbers.label(value)[:60]

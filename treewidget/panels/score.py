@@ -93,7 +93,7 @@ def _residuals(model: Model, table: Table) -> Json:
     x = Scale.over(predicted, left, CHART_WIDTH, 0.05)
     elements = [
         marks.line(left, float(y(0)), CHART_WIDTH, float(y(0)), MUTED),
-        marks.dots(x(predicted), y(residuals), "#2b7bba", 4, opacity=0.55),
+        marks.dots(x(predicted), y(residuals), "#2b7bba", 4, opacity=0.75),
         *axes.y_labels(y.ticks(most=5), left - 6),
         *axes.x_labels(x.ticks(), BOTTOM + 15),
         marks.text(0, 12, "↑ actual − predicted", fill=INK),

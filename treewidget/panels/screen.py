@@ -8,6 +8,7 @@ from treewidget.panels.state import ViewState
 from treewidget.session.history import Caption
 from treewidget.session.scores import Scores
 from treewidget.session.workspace import Recent
+from treewidget.view import layout
 
 LONGEST_RECIPE = 30_000
 MOST_NOTES = 30
@@ -37,7 +38,11 @@ class Screen:
             lambda: _encoded(canvas.canvas(view, scores, top, opened)),
         )
         if panel is not None:
-            self._panel = self._open_tab(scores, opened) if panel and view.tab else "null"
+            self._panel = (
+                self._open_tab(scores, layout.shown_nodes(session.nodes, top, opened), opened)
+                if panel and view.tab
+                else "null"
+            )
         recipe = self._recipe.get((self.revision, name), lambda: session.recipe(name))
         rest = {
             "revision": self.revision,
@@ -59,12 +64,14 @@ class Screen:
         }
         return f'{{"scene":{drawing},"panel":{self._panel},{_encoded(rest)[1:]}'
 
-    def _open_tab(self, scores: Scores, opened: set[int]) -> str:
+    def _open_tab(self, scores: Scores, shown: list[int], opened: set[int]) -> str:
         view = self.view
         simple = {"node": node, "regions": regions, "score": score, "predict": predict, "rows": rows}
         try:
             content = (
-                pruning.panel(view, scores, opened) if view.tab == "pruning" else simple[str(view.tab)].panel(view)
+                pruning.panel(view, scores, shown, opened)
+                if view.tab == "pruning"
+                else simple[str(view.tab)].panel(view)
             )
             return _encoded({"tab": view.tab, **content})
         except Exception as failure:  # The tree must still be drawn, and the browser must not ask for ever.

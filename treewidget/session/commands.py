@@ -127,7 +127,7 @@ class Session(Workspace):
         node, replaced, features = self.nodes.id(index), int(self.nodes.n_leaves[index]) - 1, self.table.schema.features
 
         def caption() -> Caption:
-            return Caption("Your split", narration.split_by_hand(self.model, index, found, replaced))
+            return Caption("By hand", narration.split_by_hand(self.model, index, found, replaced))
 
         self._graft(
             np.array([index]), stump, recipe.split_call(node, features, stump.question(0, features)), caption, node

@@ -24,10 +24,12 @@ class Cards:
         self.model, self.narrow, self.palette = model, narrow, Palette(model)
         self.padding = 8 if narrow else 11
         self.texts = {index: self._texts(index, extra.get(index)) for index in shown}
+        titles = {title for title, _, _ in self.texts.values()}
+        self.titles_begin_alike = len({title[:5] for title in titles}) < len(titles)
         needed = [72.0 if narrow else 118.0]
         for title, share, pairs in self.texts.values():
             heading = lettering.width(title, TITLE_SIZE) * lettering.BOLD + (lettering.width(share) + 5 if share else 0)
-            needed.append(min(heading, 96 if narrow else 160) if model.classifying else heading)
+            needed.append(min(heading, 108 if narrow else 160) if model.classifying else heading)
             needed += [lettering.width(left) + (lettering.width(right) + 10 if right else 0) for left, right in pairs]
         self.inner = round(max(needed))
         self.width = self.inner + 2 * self.padding
@@ -62,7 +64,12 @@ class Cards:
         room = (self.inner - (lettering.width(share) + 4 if share else -1)) / lettering.BOLD
         drawn.append(
             marks.text(
-                left, top, lettering.clip(title, room, TITLE_SIZE), fill=INK, font_size=TITLE_SIZE, font_weight=700
+                left,
+                top,
+                lettering.clip(title, room, TITLE_SIZE, keep_end=self.titles_begin_alike),
+                fill=INK,
+                font_size=TITLE_SIZE,
+                font_weight=700,
             )
         )
         if share:

@@ -100,9 +100,13 @@ def split_lines(model: Model, family: Nodes) -> list[list[Span]]:
             [(f"Drop in RSS = {before} − {after} = ",), (gain, "bold")],
         ]
     total, yes_weight, no_weight = map(numbers.amount, weight)
-    # The gain is quoted to more places than the impurities, so its subtraction needs them too.
-    places = min(9, max(3, len(gain.partition(".")[2])))
-    precise = f"{loss[0] / weight[0]:.{places}f} − {(loss[1] + loss[2]) / weight[0]:.{places}f}"
+    # The two impurities get as many places as it takes for their difference to round to the gain.
+    least = max(3, len(gain.partition(".")[2]))
+    for places in range(least, least + 3):
+        high, low = (round(value / weight[0], places) for value in (loss[0], loss[1] + loss[2]))
+        if wording.gain_number(model, high - low, 1) == gain:
+            break
+    precise = f"{high:.{places}f} − {low:.{places}f}"
     return [
         [(f"After = {yes_weight}/{total}\xa0×\xa0{yes} + {no_weight}/{total}\xa0×\xa0{no} =\xa0",), (after, "bold")],
         [(f"Gain = {precise} = ",), (gain, "bold")],

@@ -8,7 +8,7 @@ from treewidget.view.marks import FONT_SIZE
 ARIAL_WIDTHS = {
     0.23: "'ijl’‘",
     0.28: " !,./:;I[\\]ft|·",
-    0.34: '"()-`r{}*“”²',
+    0.34: '"()-`r{}*“”⁰¹²³⁴⁵⁶⁷⁸⁹',
     0.50: "Jcksvxyz^",
     0.56: "0123456789#$?L_abdeghnopqu≤–",
     0.61: "+<=>FTZ~−×",
@@ -34,12 +34,12 @@ def width(text: str, size: float = FONT_SIZE) -> float:
     return sum(map(_em, text)) * size
 
 
-def clip(text: str, room: float, size: float = FONT_SIZE) -> str:
-    """Shorten in the middle, since long names often differ only at their ends."""
+def clip(text: str, room: float, size: float = FONT_SIZE, *, keep_end: bool = True) -> str:
+    """Shorten; by default in the middle, since long names often differ only at their ends."""
     if len(text) < room and width(text, size) <= room:
         return text
     for keep in range(min(len(text) - 1, int(room / (0.23 * size))), 1, -1):
-        tail = keep * 2 // 5
+        tail = keep * 2 // 5 * keep_end
         short = f"{text[: keep - tail].rstrip()}…{text[len(text) - tail :].lstrip()}"
         if width(short, size) <= room:
             return short

@@ -10,6 +10,8 @@ import pandas as pd
 from treewidget.data.schema import Feature
 
 SECOND = 10**9
+LONGEST_IN_FULL = 1e8
+SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def exact(value: float) -> str:
@@ -18,10 +20,13 @@ def exact(value: float) -> str:
 
 
 def rounded(value: float, digits: int = 3) -> str:
-    """At least ``digits`` significant figures, and every figure before the point."""
+    """At least ``digits`` significant figures, and every figure before the point unless there are very many."""
     if value == 0:
         return "0"
-    if not 1e-4 <= abs(value) < 1e15:
+    if abs(value) >= LONGEST_IN_FULL:
+        mantissa, _, power = f"{value:.3e}".partition("e+")
+        return f"{mantissa}×10{power.lstrip('0').translate(SUPERSCRIPTS)}"
+    if abs(value) < 1e-4:
         return f"{value:.{digits - 1}e}"
     return f"{value:,.{max(0, digits - 1 - math.floor(math.log10(abs(float(f'{value:.{digits - 1}e}')))))}f}"
 

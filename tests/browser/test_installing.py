@@ -1,0 +1,87 @@
+"""The widget renders from an installed package, far from the checkout."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser import hosts
+from tests.browser.driver import Notebook, step_and_prune
+
+PROJECT = Path(__file__).parents[2]
+
+
+def run(*command, **options):
+    subprocess.run(command, check=True, **options)
+
+
+@pytest.fixture
+def clone(tmp_path):
+    """A fresh repository of the files as they are now, committed or not."""
+    listed = subprocess.check_output(
+        ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"], cwd=PROJECT, text=True
+    )
+    for name in filter(lambda name: (PROJECT / name).is_file(), listed.split("\0")):
+        (tmp_path / "clone" / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(PROJECT / name, tmp_path / "clone" / name)
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"]
+    for arguments in (["init", "-q"], ["add", "-A"], [*identity, "commit", "-qm", "Copy"]):
+        run("git", *arguments, cwd=tmp_path / "clone")
+    return tmp_path / "clone"
+
+
+def use_the_start_page(page, server, home):
+    page.goto(f"{server.url}/?token={server.token}")
+    expect(page.get_by_role("heading", name="Decision trees, by hand").first).to_be_visible(timeout=120_000)
+    notebook = Notebook(page, server, "0-start-here.ipynb")
+    notebook.run_all()
+    step_and_prune(notebook.widget())
+    assert Path(notebook.value("tw.__file__")).is_relative_to(home)
+    assert notebook.value("w.tree.n_leaves") == 2
+    assert page.outside == []
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_an_install_with_no_node(source, clone, page, tmp_path):
+    home, tools = tmp_path / "environment", tmp_path / "tools"
+    run(sys.executable, "-m", "venv", home)
+    if source == "wheel":
+        run(sys.executable, "-m", "build", "--outdir", tmp_path / "dist", clone)
+        requirements = [f"{next((tmp_path / 'dist').glob('*.whl'))}[lab]"]
+    else:
+        requirements = [f"git+{clone.as_uri()}", "jupyterlab"]
+    tools.mkdir()
+    (tools / "git").symlink_to(shutil.which("git"))
+    run(
+        home / "bin/python",
+        "-m",
+        "pip",
+        "install",
+        "-q",
+        "--no-compile",
+        *requirements,
+        env=os.environ | {"PATH": str(tools)},
+    )
+    shutil.rmtree(clone)
+    with hosts.serve(tmp_path, [home / "bin/treewidget", ".", *hosts.jupyter_arguments("LabApp")]) as server:
+        use_the_start_page(page, server, home)
+
+
+def test_the_readmes_start_command(clone, page, tmp_path):
+    command = [
+        "env",
+        f"PYTHON={sys.executable}",
+        clone / "scripts/start",
+        tmp_path / "root",
+        *hosts.jupyter_arguments("LabApp"),
+    ]
+    with hosts.serve(tmp_path, command, patience=900) as server:
+        use_the_start_page(page, server, clone)
+
+
+def test_the_bundle_is_small():
+    assert sum((PROJECT / "treewidget/static" / name).stat().st_size for name in ("widget.js", "widget.css")) <= 120_000
