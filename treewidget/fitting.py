@@ -114,7 +114,8 @@ def fit_table(table: Table, criterion: Criterion, rules: Rules, seed: int) -> Mo
 @contextmanager
 def printed_progress(doing: str) -> Iterator[Progress]:
     """Keep one line up to date once work has gone on for a while, if someone is watching."""
-    watched = "ipykernel" in sys.modules or (sys.stdout is not None and sys.stdout.isatty())
+    in_notebook = "IPython" in sys.modules and sys.modules["IPython"].get_ipython() is not None
+    watched = in_notebook or (sys.stdout is not None and sys.stdout.isatty())
     due, line = time.monotonic() + SECONDS_BEFORE_PROGRESS, ""
 
     def show(done: float) -> None:

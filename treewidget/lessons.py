@@ -102,7 +102,8 @@ EXERCISES = {
     ),
     "greedy": Exercise(
         _built("penguins", lambda w: w.tree.n_leaves > 2 and w.check()["correct"].all()),
-        "Commit two splits, each the best for its node. Watch the gain as you drag, or move levels across; Undo lets you try again.",
+        "Commit two splits, each the best for its node. Watch the gain as you drag, or move levels across. "
+        "Undo lets you try again.",
     ),
     "better": Exercise(
         _built("penguins", _beats_greedy),

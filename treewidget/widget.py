@@ -197,6 +197,12 @@ class TreeWidget(anywidget.AnyWidget):
         with self._control.lock:
             return self._session.recipe(name)
 
+    def close(self) -> None:
+        """Stop any background work, and let the widget's copy of the table be freed."""
+        if control := getattr(self, "_control", None):
+            control.view.cancel()
+        super().close()
+
     @traitlets.validate("selected")
     def _check_selected(self, proposal: Any) -> str:
         self._session.nodes.find(proposal["value"])

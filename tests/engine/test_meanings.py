@@ -226,6 +226,7 @@ def test_class_weights_are_row_weights(titanic):
     [
         {"max_depth": -1},
         {"min_samples_leaf": 0},
+        {"min_samples_leaf": 1.0},
         {"min_samples_split": 1},
         {"ccp_alpha": "CV"},
         {"max_leaf_nodes": 2.5},

@@ -92,6 +92,12 @@ def test_a_class_that_the_tree_never_saw_counts_as_wrong(titanic):
     assert found["confusion"].loc["(other)"].tolist() == [1, 0]
 
 
+def test_a_feature_named_y_is_not_mistaken_for_an_unnamed_target():
+    table = pd.DataFrame({"y": [1.0, 2, 3]})
+    with pytest.raises(tw.DataError, match="is a feature"):
+        tw.fit(table, [5, 7, 20]).evaluate(table)
+
+
 def test_explain_follows_one_row(titanic):
     tree = tw.fit(titanic, "survived", max_leaf_nodes=4)
     path = tree.explain({"sex": "male", "age": 4, "class": "3rd"})

@@ -146,6 +146,13 @@ def test_a_stale_or_unknown_message_shows_an_error_and_changes_nothing(titanic, 
     assert w.tree.n_leaves == 2
 
 
+def test_an_observer_that_fails_shows_its_error(titanic):
+    w = tw.TreeWidget(titanic, "survived")
+    w.observe(lambda change: 1 / 0, "tree")
+    assert "ZeroDivisionError" in send(w, "step")["error"]
+    assert w.tree.n_leaves == 2
+
+
 def test_grow_can_be_cancelled_and_holds_off_other_edits(titanic, monkeypatch):
     release, grow = threading.Event(), growth.grow
     monkeypatch.setattr(growth, "grow", lambda *arguments: release.wait() and grow(*arguments))

@@ -185,6 +185,8 @@ def row_frame(row: Any, schema: Schema) -> pd.DataFrame:
 def read_held_out(schema: Schema, data: Any, target: Any, weights: Any = None) -> Table:
     """Encode rows for scoring. Those with no target, or no weight, are left out."""
     frame = new_frame(schema, data)
+    if isinstance(target, str) and any(feature.name == target for feature in schema.features):
+        raise DataError(f"Column {target!r} is a feature of this tree, not its target. Give the target its own name.")
     y = encode_target(schema, frames.per_row(frame, target, "target")[0])
     row_weights = None if weights is None else read_weights(frames.per_row(frame, weights, "weights")[0])
     usable = has_target(y) if row_weights is None else has_target(y) & (row_weights > 0)

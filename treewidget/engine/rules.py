@@ -28,7 +28,9 @@ class Rules:
             _require(value is None or is_whole(value, least), name, value, f"None or a whole number from {least} up")
         for name, least in (("min_samples_split", 2), ("min_samples_leaf", 1)):
             value = getattr(self, name)
-            fraction = is_amount(value) and not isinstance(value, Integral) and 0 < value <= 1
+            fraction = (
+                is_amount(value) and not isinstance(value, Integral) and (0 < value < 1 or (value == 1 and least == 2))
+            )
             _require(is_whole(value, least) or fraction, name, value, f"a whole number from {least} up, or a fraction")
         decrease, alpha = self.min_impurity_decrease, self.ccp_alpha
         _require(is_amount(decrease), "min_impurity_decrease", decrease, "a number from 0 up")

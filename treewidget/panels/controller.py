@@ -74,9 +74,12 @@ class Controller:
             changed = self._follow()
             # On a large table the tree is sent at once, and the browser then asks for the tab.
             unchanged = kind in ("poll", "picture", "export", "dismiss") and not collected
-            self.publish(
-                None if unchanged else not (self.view.is_large and (changed or kind == "select")), kind == "picture"
-            )
+            try:
+                panel = None if unchanged else not (self.view.is_large and (changed or kind == "select"))
+                self.publish(panel, kind == "picture")
+            except Exception as failure:  # One of the user's observers.
+                self.screen.error = describe(failure)
+                self.publish(None, False)
             return reply
 
     def _follow(self) -> bool:

@@ -16,6 +16,7 @@ from treewidget.view.palette import Palette
 
 MOST_FIELDS = 40
 MOST_OPTIONS = 60
+LONGEST_OPTIONS = 2000
 MOST_ANSWERS = 40
 NEW_LEVEL = "(a new level)"
 
@@ -73,7 +74,7 @@ def panel(view: ViewState) -> Json:
             "value": value_text(features[index], row[index]),
             "asked": index in asked,
             "options": [numbers.label(level) for level in features[index].levels]
-            if 0 < len(features[index].levels) <= MOST_OPTIONS
+            if 0 < len(features[index].levels) <= MOST_OPTIONS and len(ascii(features[index].levels)) <= LONGEST_OPTIONS
             else None,
         }
         for index in used

@@ -25,7 +25,7 @@ def panel(view: ViewState) -> Json:
     nodes, labels = session.nodes, frame.columns.tolist()
     asked = [model.schema.features[at].name for at in nodes.feature[nodes.path(index)] if at >= 0]
     order = dict.fromkeys([*map(labels.index, dict.fromkeys(asked)), *range(len(labels))])
-    columns = [at for at in order if str(labels[at]) != model.schema.target]
+    columns = [at for at in order if str(labels[at]) != model.schema.target or labels[at] in model.schema.columns]
     targets = table.y[table.source.searchsorted(shown)]
     body = frame.iloc[shown, columns[:MOST_COLUMNS]].astype(object).to_numpy().tolist()
     return {
