@@ -133,7 +133,8 @@ class TreeClassifier(ClassifierMixin, _TreeEstimator):  # type: ignore[misc]
 
     def _places(self) -> Array:
         """Where the tree's classes stand in ``classes_``, which also has those whose rows all had no weight."""
-        return self.classes_.searchsorted(self.tree_._model.schema.labels.astype(self.classes_.dtype))
+        places: Array = self.classes_.searchsorted(self.tree_._model.schema.labels.astype(self.classes_.dtype))
+        return places
 
     def _outcomes(self) -> Array:
         outcomes: Array = self.classes_[self._places()][self.tree_._model.nodes.mode]

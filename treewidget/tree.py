@@ -95,7 +95,8 @@ class Tree:
 
     def apply(self, data: Any) -> Array:
         """The id of each row's leaf."""
-        return np.array(self._model.nodes.ids(), dtype=object).take(self._leaves(data))
+        ids: Array = np.array(self._model.nodes.ids(), dtype=object).take(self._leaves(data))
+        return ids
 
     def evaluate(self, data: Any, target: Any = None, *, weights: Any = None) -> dict[str, Any]:
         """Score the tree on a table.

@@ -155,7 +155,6 @@ export type Frame = {
   rules: Record<string, string>;
   canUndo: boolean;
   canRedo: boolean;
-  finished: boolean;
   practice: boolean;
   selected: string;
   tab: Tab | null;

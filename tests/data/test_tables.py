@@ -66,6 +66,15 @@ def test_the_table_is_not_changed_and_later_changes_do_not_reach_the_widget():
     assert w.rows().equals(before)
 
 
+def test_one_row_as_a_dict_and_columns_named_by_tuples(titanic):
+    tree = tw.fit(titanic, "survived", max_leaf_nodes=4)
+    assert tree.predict({"sex": "male", "age": 3, "class": "1st"}).tolist() == ["survived"]
+    with pytest.raises(tw.DataError, match="must be a table"):
+        tree.predict([1, 3, 1])
+    nested = titanic.set_axis(pd.MultiIndex.from_product([["passenger"], titanic.columns]), axis=1)
+    assert tw.fit(nested, ("passenger", "survived"), max_leaf_nodes=4).nodes["n"].equals(tree.nodes["n"])
+
+
 def test_arrays_are_matched_by_position():
     values = np.array([[1, 5, 0], [2, 5, 0], [3, 6, 1], [4, 5, 1]])
     tree = tw.fit(values, 2, categorical=[1])

@@ -21,8 +21,9 @@ def as_frame(data: Any, array_columns: Sequence[Name] | None = None) -> pd.DataF
     """The data as a DataFrame with plain column names. It may share memory with ``data``: do not write to it."""
     if hasattr(data, "to_pandas"):
         data = data.to_pandas()
-    if isinstance(data, Mapping) and not any(pd.api.types.is_scalar(value) for value in data.values()):
-        data = pd.DataFrame(dict(data))
+    if isinstance(data, Mapping):
+        is_one_row = all(pd.api.types.is_scalar(value) for value in data.values())
+        data = pd.DataFrame([data] if is_one_row else dict(data))
     elif isinstance(data, list) and data and isinstance(data[0], Mapping):
         data = pd.DataFrame(data)
     if not isinstance(data, pd.DataFrame):
@@ -67,9 +68,14 @@ def column_names(frame: pd.DataFrame, given: Any) -> list[Name]:
     return list(dict.fromkeys(names))
 
 
+def is_name(frame: pd.DataFrame, given: Any) -> bool:
+    """Whether ``given`` names a column, and is not a value for each row."""
+    return pd.api.types.is_scalar(given) or (isinstance(given, tuple) and str(given) in frame.columns)
+
+
 def per_row(frame: pd.DataFrame, given: Any, what: str) -> tuple["pd.Series[Any]", Name | None]:
     """One value per row, from a column name or from the values; also the column that holds them, if one does."""
-    if pd.api.types.is_scalar(given) or (isinstance(given, tuple) and str(given) in frame.columns):
+    if is_name(frame, given):
         name = column_names(frame, [given])[0]
         return frame[name], name
     if hasattr(given, "to_pandas"):

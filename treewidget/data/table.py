@@ -84,13 +84,13 @@ def read_table(
         weight_series, weight_column = frames.per_row(frame, weights, "weights")
         row_weights = read_weights(weight_series)
 
-    named_weights = weight_column if pd.api.types.is_scalar(weights) else None
+    named_weights = weight_column if frames.is_name(frame, weights) else None
     inputs = [name for name in frame.columns.tolist() if name not in (target_column, named_weights)]
     names = inputs if features is None else frames.column_names(frame, features)
     forced = [] if categorical is None else frames.column_names(frame, categorical)
     if target_column in names:
         raise DataError(f"The target {target_column!r} cannot also be a feature.")
-    if target_column is not None and features is None and not pd.api.types.is_scalar(target):
+    if target_column is not None and features is None and not frames.is_name(frame, target):
         notes.add(f"Column {target_column!r} was left out: it has the name of the target.", loss=True)
     frames.require_columns(frame, names)
     if task is None and target_column in forced:
@@ -156,7 +156,7 @@ def _usable_rows(
 def new_frame(schema: Schema, data: Any) -> pd.DataFrame:
     """New data as a frame that holds every feature. A bare array is matched by position."""
     names: tuple[Name, ...] = tuple(feature.name for feature in schema.features)
-    shape = getattr(data, "shape", None) or (0, len(data[0]) if isinstance(data, list) and data else 0)
+    shape = getattr(data, "shape", None) or (0, np.size(data[0]) if isinstance(data, list) and data else 0)
     frame = frames.as_frame(data, schema.columns if tuple(shape[1:]) == (len(schema.columns),) else names)
     frames.require_columns(frame, names)
     return frame

@@ -33,8 +33,9 @@ def distinct(name: Name, series: Series) -> tuple[Array, list[Any]]:
     else:
         try:
             # pandas hashes a bare array of objects twice as fast as the same objects in a column.
-            in_python = series.dtype == object or getattr(series.dtype, "storage", None) == "python"
-            codes, found = pd.factorize(np.asarray(series.array) if in_python else series.array)  # type: ignore[arg-type]
+            is_bare = isinstance(series.dtype, np.dtype) and series.dtype.kind not in "mM"
+            is_bare |= getattr(series.dtype, "storage", None) == "python"
+            codes, found = pd.factorize(np.asarray(series.array) if is_bare else series.array)  # type: ignore[arg-type]
         except (TypeError, NotImplementedError) as error:
             raise DataError(f"Column {name!r} holds lists or other compound values. Leave it out.") from error
         occurs = [1] * len(found)

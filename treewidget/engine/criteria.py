@@ -18,7 +18,8 @@ NOISE = 1e-14
 def choose_criterion(criterion: Any, task: Task) -> Criterion:
     allowed = ("rss",) if task == "regression" else ("gini", "entropy")
     if criterion is not None and criterion not in allowed:
-        raise ValueError(f"For {task}, criterion must be {' or '.join(map(repr, allowed))}, not {criterion!r}.")
+        choices = " or ".join(map(repr, allowed))
+        raise ValueError(f"For {task}, criterion must be {choices}, not {criterion!r}. To change the task, pass task=.")
     return cast(Criterion, criterion or allowed[0])
 
 

@@ -83,6 +83,6 @@ class Lanes:
         old = np.ascontiguousarray(self.entries[block, :old_width])
         side = side_of_row.take(old & ROW, mode="wrap").ravel()
         halves = [(side == wanted).nonzero()[0].reshape(len(old), -1) for wanted in (YES, NO)]
-        entries = old.take(np.concatenate(halves, axis=1), mode="wrap")
+        entries: Array = old.take(np.concatenate(halves, axis=1), mode="wrap")
         self.entries[block, : self.width] = entries
         return entries

@@ -129,7 +129,8 @@ class Nodes:
     @cached_property
     def n_leaves(self) -> Array:
         """The number of leaves under each node."""
-        return (self.end - np.arange(len(self)) + 1) // 2
+        n_leaves: Array = (self.end - np.arange(len(self)) + 1) // 2
+        return n_leaves
 
     @cached_property
     def impurity(self) -> Array:

@@ -1,6 +1,7 @@
 """Weakest-link cost-complexity pruning."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -54,9 +55,15 @@ def collapse_alphas(nodes: Nodes, total_weight: float) -> Array:
     return merged
 
 
+def inclusive(alpha: Any) -> Any:
+    """Just above ``alpha``, so that a split which ties with it goes."""
+    return alpha * (1 + TIE / 2)
+
+
 def weak_splits(nodes: Nodes, collapse: Array, alpha: float) -> Array:
     """The splits that do not pay for themselves at ``alpha``."""
-    return nodes.splits[collapse[nodes.splits] <= alpha * (1 + TIE / 2)]
+    weak: Array = nodes.splits[collapse[nodes.splits] <= inclusive(alpha)]
+    return weak
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +84,7 @@ class Path:
         nodes, at = self.nodes, self.nodes.splits
         alphas = self.alphas if alphas is None else alphas
         change = of_nodes[at] - of_nodes[at + 1] - of_nodes[nodes.no[at]]
-        first = (alphas * (1 + TIE / 2)).searchsorted(self.collapse[at])
+        first = inclusive(alphas).searchsorted(self.collapse[at])
         totals: Array = of_nodes[nodes.is_leaf].sum() + np.bincount(first, change, len(alphas) + 1).cumsum()[:-1]
         return totals
 

@@ -34,7 +34,7 @@ class Router:
         )
         self.unseen_yes = (by_level & (flags & Flag.UNSEEN_YES > 0)).repeat(2)
 
-        cut, has_detail = nodes.threshold.copy(), np.not_equal(nodes.detail, None)  # type: ignore[call-overload]
+        cut, has_detail = nodes.threshold.copy(), nodes.detail != np.array(None)
         # Values of an exact kind do not fit a float, so they travel as their rank among the feature's thresholds.
         self.ladders: dict[int, list[int]] = {}
         for index in self.used:

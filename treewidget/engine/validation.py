@@ -12,7 +12,7 @@ from treewidget.engine.counting import held_out_errors, reach
 from treewidget.engine.criteria import TIE, Criterion
 from treewidget.engine.folds import assign_folds
 from treewidget.engine.growth import Progress, grow_tree, quietly
-from treewidget.engine.pruning import Path
+from treewidget.engine.pruning import Path, inclusive
 from treewidget.engine.rules import Rules
 
 FOLDS = 10
@@ -55,7 +55,7 @@ class Validation:
 
     def curve(self, path: Path) -> Curve:
         """Each step is scored at the geometric middle of the alphas for which it is best."""
-        middles = np.append(np.sqrt(path.alphas[:-1]) * np.sqrt(path.alphas[1:]), np.inf) * (1 + TIE / 2)
+        middles = inclusive(np.append(np.sqrt(path.alphas[:-1]) * np.sqrt(path.alphas[1:]), np.inf))
         pairs = zip(self.alphas, self.errors, strict=True)
         rates = np.array([errors[alphas.searchsorted(middles, "right") - 1] for alphas, errors in pairs])
         shares = (self.weights / self.weights.sum())[:, None]

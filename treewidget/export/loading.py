@@ -26,7 +26,7 @@ def load(path: str | os.PathLike[str]) -> Model:
         raise DataError(f"{name} is larger than 256 MB, the most that a saved tree can be.")
     try:
         with file.open("rb") as stream:
-            document = json.loads(stream.read(LARGEST_FILE), parse_constant=_refuse_constant)
+            document = json.loads(stream.read(LARGEST_FILE), parse_constant=_refuse_constant, parse_int=_integer)
         _require(isinstance(document, dict) and document.get("format") == FORMAT, "it does not say that it is one")
         _require(type(version := document["version"]) is int and version >= 1, "its version is not a version number")
         if version <= VERSION:
@@ -42,6 +42,11 @@ def load(path: str | os.PathLike[str]) -> Model:
 
 def _refuse_constant(name: str) -> None:
     raise ValueError(f"{name} is not JSON")
+
+
+def _integer(digits: str) -> int:
+    _require(len(digits) < 300, "it holds an integer too large for any table")
+    return int(digits)
 
 
 def _require(holds: object, fault: str) -> None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from treewidget.data.schema import Array
-from treewidget.engine.pruning import Path
+from treewidget.engine.pruning import Path, inclusive
 from treewidget.panels.state import ViewState
 from treewidget.session import narration
 from treewidget.session.scores import Scores
@@ -43,7 +43,7 @@ def panel(view: ViewState, scores: Scores, shown: list[int], opened: set[int]) -
     # A tree with splits of no gain is larger than the first step of its own path.
     alphas = path.alphas if path.n_leaves[0] == session.nodes.n_leaves[0] else np.concatenate(([-1.0], path.alphas))
     n_leaves = path.totals(np.ones(len(path.nodes)), alphas).astype(np.intp)
-    choice = int(alphas.searchsorted(found.alpha * (1 + 1e-11), "right")) - 1 if found else 0
+    choice = int(alphas.searchsorted(inclusive(found.alpha), "right")) - 1 if found else 0
     kept = _thinned(n_leaves, [choice])
     alphas, n_leaves = alphas[kept], n_leaves[kept]
     series = [
@@ -62,7 +62,7 @@ def panel(view: ViewState, scores: Scores, shown: list[int], opened: set[int]) -
         for at, (alpha, leaves, x) in enumerate(zip(alphas, n_leaves, xs, strict=True))
     ]
     splits = sorted(opened)
-    goes_at = (alphas * (1 + 1e-11)).searchsorted(path.collapse[splits])
+    goes_at = inclusive(alphas).searchsorted(path.collapse[splits])
     legend = [
         ("training", TRAINING),
         *([("test", TEST)] if scores.test else []),
@@ -90,7 +90,7 @@ def _leaves_kept(path: Path, index: int, alphas: Array) -> list[int]:
     """How many leaves are left under a node at each alpha."""
     inside = slice(index, path.nodes.end[index])
     collapse = np.sort(path.collapse[inside][~path.nodes.is_leaf[inside]])
-    kept: list[int] = (1 + len(collapse) - collapse.searchsorted(alphas * (1 + 1e-11), "right")).tolist()
+    kept: list[int] = (1 + len(collapse) - collapse.searchsorted(inclusive(alphas), "right")).tolist()
     return kept
 
 

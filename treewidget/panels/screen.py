@@ -54,7 +54,6 @@ class Screen:
             "rules": {rule: "" if value is None else str(value) for rule, value in asdict(session.rules).items()},
             "canUndo": bool(session.done),
             "canRedo": bool(session.undone),
-            "finished": session.caption is not None and session.caption.heading == "Finished",
             "practice": view.practice,
             "selected": view.selected,
             "tab": view.tab,

@@ -81,7 +81,7 @@ def _detached(frame: pd.DataFrame, given: Any, what: str) -> Any:
     if given is None:
         return None
     series, name = frames.per_row(frame, given, what)
-    return name if pd.api.types.is_scalar(given) else series.copy()
+    return name if frames.is_name(frame, given) else series.copy()
 
 
 def _part(given: Any, rows: Array) -> Any:

@@ -137,7 +137,8 @@ class Workspace:
                 found = Search(make_scorer(self.table, level, self.criterion, min_rows), Lanes(self.table, level))
                 facts[unknown[apart], BEST_DROP], facts[unknown[apart], LEAF_SIZE] = found.winners()[1], min_rows
                 unknown = unknown[~apart]
-        return np.where(facts[chosen, LEAF_SIZE] == min_rows, facts[chosen, BEST_DROP], np.inf)
+        drops: Array = np.where(facts[chosen, LEAF_SIZE] == min_rows, facts[chosen, BEST_DROP], np.inf)
+        return drops
 
     def stops(self, leaves: Array, *, search: bool = True) -> Array:
         """Why each leaf cannot be split, as the name of a rule or a cause; empty where it can, or may."""

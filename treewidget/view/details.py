@@ -6,7 +6,7 @@ A line of arithmetic is a list of spans: ``[text]``, ``[text, "bold"]`` or ``[te
 import numpy as np
 
 from treewidget.engine.model import Model
-from treewidget.engine.nodes import Nodes
+from treewidget.engine.nodes import ROUNDING, Nodes
 from treewidget.errors import counted
 from treewidget.view import numbers, wording
 from treewidget.view.marks import Json
@@ -88,7 +88,7 @@ def _impurity_line(model: Model, index: int, palette: Palette) -> list[Span]:
 def split_lines(model: Model, family: Nodes) -> list[list[Span]]:
     """The impurity after a split, and the gain. ``family`` is a node and its two children."""
     loss, weight, drop = family.loss.tolist(), family.weight.tolist(), float(family.loss[0] - family.loss[1:].sum())
-    drop = drop if drop > loss[0] * 1e-13 else 0.0
+    drop = drop if drop > loss[0] * ROUNDING else 0.0
     before, yes, no = (wording.impurity_number(model, *pair) for pair in zip(loss, weight, strict=True))
     after, gain = (
         wording.impurity_number(model, loss[1] + loss[2], weight[0]),

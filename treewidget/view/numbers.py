@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from treewidget.data.schema import Feature
+from treewidget.engine.thresholds import SECOND
 
-SECOND = 10**9
 LONGEST_IN_FULL = 1e8
 SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
