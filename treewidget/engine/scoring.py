@@ -86,6 +86,11 @@ class Scorer(ABC):
             found |= np.minimum(weight, self.total[node] - weight) < self.min_weight[node]
         return found
 
+    def drop(self, gain: Array, loss: Array) -> Array:
+        """From a share of each node's ``loss`` to an amount. Noise becomes zero, and -1 (no cut) stays -1."""
+        drop: Array = np.where(gain < 0, -1.0, gain * loss * (gain > self.noise))
+        return drop
+
     def margin(self, gain: Array, node: Array | slice = slice(None)) -> Array:
         """How far below ``gain`` another gain still ties with it."""
         margin: Array = gain * TIE + self.noise[node]

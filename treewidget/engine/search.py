@@ -88,8 +88,7 @@ class Search:
     def winners(self) -> tuple[Array, Array]:
         """Each node's best feature, the earliest on a tie, and the fall in total impurity that it brings (or -1)."""
         best = self.gains.max(axis=0)
-        drop = np.where(best < 0, -1.0, best * self.level.loss * (best > self.scorer.noise))
-        return self.ties(best).argmax(axis=0), drop
+        return self.ties(best).argmax(axis=0), self.scorer.drop(best, self.level.loss)
 
     def ties(self, best: Array) -> Array:
         """Which features come within rounding of each node's ``best`` gain."""

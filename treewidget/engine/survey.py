@@ -25,7 +25,10 @@ class Survey:
     questions: list[Question | None]
     drops: Array
     ties: Array
-    best_drop: float
+
+    @property
+    def best_drop(self) -> float:
+        return float(self.drops.max())
 
     @property
     def ranking(self) -> list[int]:
@@ -45,7 +48,7 @@ def _searchable(level: Level) -> Level:
 
 def survey(table: Table, criterion: Criterion, level: Level, min_rows: int) -> Survey:
     search = Search(make_scorer(table, _searchable(level), criterion, min_rows), Lanes(table, level))
-    gains, scorer = search.gains[:, 0], search.scorer
+    gains = search.gains[:, 0]
     usable = np.flatnonzero(gains >= 0)
     questions: list[Question | None] = [None] * len(gains)
     if len(usable):
@@ -53,8 +56,7 @@ def survey(table: Table, criterion: Criterion, level: Level, min_rows: int) -> S
         cuts, shares = choice.cuts, choice.yes_shares()
         for index, question in zip(usable, _questions(table, cuts, at_least(shares, 1 - shares)), strict=True):
             questions[index] = question
-    drops = np.where(gains < 0, -1.0, gains * level.loss * (gains > scorer.noise))
-    return Survey(questions, drops, search.ties(gains.max(keepdims=True))[:, 0], float(drops.max()))
+    return Survey(questions, search.scorer.drop(gains, level.loss), search.ties(gains.max(keepdims=True))[:, 0])
 
 
 def _questions(table: Table, cuts: Cuts, yes_heavier: Array) -> list[Question]:

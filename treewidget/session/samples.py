@@ -54,8 +54,8 @@ def read_samples(data: Any, target: Any, test: Any, seed: int, start: Model | No
         train = replace(train, schema=schema, source=kept[train.source], notes=whole.notes, losses=whole.losses)
     elif test is not None:
         test_data = frames.as_frame(test, None if hasattr(test, "columns") else frame.columns.tolist()).copy()
-        test_target = target if pd.api.types.is_scalar(target) else test_target
-        test_weights = weights if pd.api.types.is_scalar(weights) and weights in test_data.columns else None
+        test_target = target if frames.is_name(frame, target) else test_target
+        test_weights = weights if frames.is_name(frame, weights) and weights in test_data.columns else None
 
     nodes = None
     if start is not None:

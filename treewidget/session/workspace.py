@@ -9,7 +9,7 @@ from treewidget.data.schema import Array
 from treewidget.engine.counting import held_out_errors, reach, recount, rows_of
 from treewidget.engine.criteria import Criterion
 from treewidget.engine.lanes import Lanes
-from treewidget.engine.level import Level, measure, measure_one
+from treewidget.engine.level import Level, measure
 from treewidget.engine.model import Model
 from treewidget.engine.nodes import Nodes
 from treewidget.engine.rules import Rules
@@ -101,11 +101,7 @@ class Workspace:
         """The rows of one node, which must have some."""
         if self.nodes.n[index] == 0:
             raise ValueError(f"No row of this table reaches node {self.nodes.id(index)!r}.")
-
-        def find() -> Level:
-            return measure_one(self.table, self.criterion, rows_of(self.table, self.nodes, np.array([index]))[0])
-
-        return self._levels.get(self.key(index), find)
+        return self._levels.get(self.key(index), lambda: self.levels(np.array([index])))
 
     def levels(self, chosen: Array) -> Level:
         return measure(self.table, self.criterion, *rows_of(self.table, self.nodes, chosen))
