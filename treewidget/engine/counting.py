@@ -44,7 +44,8 @@ def recount(table: Table, criterion: Criterion, nodes: Nodes, rows: Array) -> No
         level = measure(table, criterion, rows, sizes)
         n[at], weight[at], loss[at], value[at] = level.n, level.weight, level.loss, level.value
         split = ~nodes.is_leaf[at]
-        rows, sizes = level.divide(leaf[level.rows] < level.per_row(nodes.no[at]), split)
+        places, sizes = level.divide(leaf[rows] < level.per_row(nodes.no[at]), split)
+        rows = rows.take(places)
         at, sizes = np.concatenate((at[split] + 1, nodes.no[at[split]]))[sizes > 0], sizes[sizes > 0]
     for empty in np.flatnonzero(n == 0):
         value[empty] = value[nodes.parent[empty]]

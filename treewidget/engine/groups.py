@@ -1,74 +1,54 @@
-"""Add up the rows that share a value, so that a search need only look at each value once."""
+"""Score cuts between groups of rows that share a value, so that a search need only look at each value once."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from treewidget.data.schema import Array
-from treewidget.engine.lanes import ROW
 from treewidget.engine.level import run_lengths
 from treewidget.engine.scoring import Scorer
 
 
 @dataclass(eq=False, slots=True)
 class Groups:
-    """A *segment* is one node of one lane, and a *group* is a segment's rows of one value.
+    """A *segment* is one node of one feature, and a *group* is a segment's rows of one value.
 
-    Per segment: its ``node``, its ``first`` group, and its ``count`` of groups. Per group: its ``segment``, the flat
-    position where it ``starts``, its ``size``, its ``weight`` and the scorer's ``sums``.
+    Per segment: its ``node``, its ``first`` group, and its ``count`` of groups. ``amounts`` has a column per group, as
+    ``Scorer.add_up`` gives them.
     """
 
-    node: Array
     first: Array
     count: Array
-    segment: Array
-    starts: Array
-    size: Array
-    weight: Array
-    sums: Array
+    node: Array
+    amounts: Array
 
     @staticmethod
-    def of(scorer: Scorer, entries: Array) -> "Groups":
-        level, flat = scorer.level, entries.reshape(-1)
-        fresh = np.empty(entries.shape, dtype=bool)
-        np.greater(flat[1:] ^ flat[:-1], ROW, out=fresh.reshape(-1)[1:])
-        fresh[:, level.starts] = True
-        starts = fresh.reshape(-1).nonzero()[0]
-        first = starts.searchsorted((np.arange(0, flat.size, entries.shape[1])[:, None] + level.starts).ravel())
-        count, size = run_lengths(first, len(starts)), run_lengths(starts, flat.size)
-        node, segment = np.tile(np.arange(len(level)), len(entries)), np.arange(len(first)).repeat(count)
-        rows = flat & ROW
-        weight = size if scorer.weights is None else np.add.reduceat(scorer.weights.take(rows, mode="wrap"), starts)
-        return Groups(
-            node,
-            first,
-            count,
-            segment,
-            starts,
-            size,
-            weight,
-            scorer.group_sums(rows, starts, size, weight, node[segment]),
-        )
+    def of(first: Array, node: Array, amounts: Array) -> "Groups":
+        return Groups(first, run_lengths(first, amounts.shape[1]), node, amounts)
+
+    def extended(self, items: Array, n_segments: int) -> "Groups":
+        """With the first ``n_segments`` again, their groups in the order of ``items``."""
+        first = np.concatenate((self.first, self.first[:n_segments] + self.amounts.shape[1]))
+        amounts = np.concatenate((self.amounts, self.amounts.take(items, axis=1, mode="wrap")), axis=1)
+        return Groups.of(first, np.concatenate((self.node, self.node[:n_segments])), amounts)
 
     def best_cuts(self, scorer: Scorer, order: Array | None = None) -> tuple[Array, Array, Array]:
         """Cut each segment's groups, taken in ``order``.
 
-        Returns the best gain (or -1), the place of the last group before that cut, and the gain with no limit on size.
+        Returns the best gain (or -1), each group after which a cut ties with it, and the gain with no limit on size.
         """
-        first, last, node = self.first, self.first + self.count - 1, self.node.take(self.segment)
-
-        def within_segments(values: Array) -> Array:
-            running: Array = values.copy() if order is None else values.take(order, axis=-1)
-            running[..., first[1:]] -= np.add.reduceat(running, first, axis=-1)[..., :-1]
-            return running.cumsum(axis=-1, out=running)
-
-        rows_left = within_segments(self.size)
-        weight_left = rows_left if scorer.weights is None else within_segments(self.weight)
-        gain = scorer.gain(within_segments(self.sums).astype(np.float64, copy=False), weight_left, node)
+        first, last, node = self.first, self.first + self.count - 1, self.node.repeat(self.count)
+        running = self.amounts.copy() if order is None else self.amounts.take(order, axis=1, mode="wrap")
+        # No cut follows a segment's last group, so the sums are reset there.
+        for line, totals in zip(running, scorer.totals.take(self.node, axis=1), strict=True):
+            line[last] -= totals
+        flat = running.reshape(-1)
+        left = np.add.accumulate(flat, out=flat).astype(np.float64).reshape(running.shape)
+        weight = left[scorer.weight_line]
+        gain = scorer.gain(scorer.centred(left[: scorer.weight_line], weight, node), weight, node)
         gain[last] = -1
         ceiling = best = np.maximum.reduceat(gain, first)
         if scorer.is_limited:
-            gain[scorer.too_small(rows_left, weight_left, node)] = -1
+            gain[scorer.too_small(left[-1], weight, node)] = -1
             best = np.maximum.reduceat(gain, first)
-        ties = (gain >= (best - scorer.margin(np.abs(best), self.node)).take(self.segment)).nonzero()[0]
-        return best, ties.take(ties.searchsorted(first)), ceiling
+        return best, (gain >= (best - scorer.margin(np.abs(best), self.node)).repeat(self.count)).nonzero()[0], ceiling

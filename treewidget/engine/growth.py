@@ -8,11 +8,11 @@ import numpy as np
 
 from treewidget.data.schema import Array
 from treewidget.data.table import Table
-from treewidget.engine.choice import Choice, Cuts
+from treewidget.engine.blocks import Blocks
 from treewidget.engine.criteria import Criterion, at_least, comparable
-from treewidget.engine.lanes import NO, STAYS, YES, Lanes
 from treewidget.engine.level import Level, measure, measure_one
 from treewidget.engine.nodes import Nodes
+from treewidget.engine.question import Cuts
 from treewidget.engine.rules import Rules
 from treewidget.engine.scoring import make_scorer
 from treewidget.engine.search import Search
@@ -83,8 +83,8 @@ def grow(
     """A tree from each node of ``level``, end to end, and each node's best drop in loss (NaN if not searched)."""
     generations: list[_Generation] = []
     budget = _Budget(most_splits, len(level)) if most_splits else None
-    lanes: Lanes | None = None
-    side_of_row = np.zeros(len(table), dtype=np.uint8)
+    blocks: Blocks | None = None
+    origin = level.rows
     n_rows, levels_expected = len(level.rows), rules.max_depth or 1.5 * len(level.rows).bit_length()
     least = int(rules.min_samples_leaf), rules.min_weight(total_weight)
     while True:
@@ -95,19 +95,19 @@ def grow(
         is_open = rules.allows_search(level.n, level.loss, depth)
         if budget:
             is_open &= budget.worth_searching(level.loss)
-        if most_splits == 0 or not is_open.any():
-            break
         searched = is_open.nonzero()[0]
-        level, half = level.select(is_open), len(level) // 2
-        if lanes is None:
-            lanes = Lanes(table, level)
+        if most_splits == 0 or len(searched) == 0:
+            break
+        level, kept = level.select(is_open)
+        scorer = make_scorer(table, level, criterion, *least)
+        if blocks is None:
+            blocks = Blocks(scorer)
         else:
-            n_yes = level.n[: searched.searchsorted(half)].sum()
-            side_of_row[level.rows[:n_yes]], side_of_row[level.rows[n_yes:]] = YES, NO
-            lanes.descend(side_of_row, len(level.rows))
+            n_yes = int(level.n[: searched.searchsorted(len(is_open) // 2)].sum())
+            blocks.descend(origin if kept is None else origin.take(kept, mode="wrap"), n_yes)
         progress(min(0.99, max((len(generations) - 1) / levels_expected, 1 - len(level.rows) / n_rows)))
 
-        search = Search(make_scorer(table, level, criterion, *least), lanes, winners_only=True)
+        search = Search(scorer, blocks, winners_only=True)
         feature, drop = search.winners()
         generation.best_drop[searched] = drop
         split = rules.allows_drop(drop, total_weight)
@@ -116,12 +116,11 @@ def grow(
         chosen = split.nonzero()[0]
         if len(chosen) == 0:
             break
-        choice = Choice(search, feature[chosen], chosen)
-        generation.split, generation.cuts = searched[chosen], choice.cuts
-        side_of_row[level.rows if 8 * len(level.rows) < len(table) else slice(None)] = STAYS
-        children = level.divide(choice.goes_yes(), split)
-        del search, choice
-        level = measure(table, criterion, *children)
+        generation.cuts, goes_yes = search.split(feature[chosen], chosen)
+        generation.split = searched[chosen]
+        del search, scorer
+        origin, sizes = level.divide(goes_yes, split)
+        level = measure(table, criterion, level.rows.take(origin, mode="wrap"), sizes)
         depth = depth[generation.split] + 1
         depth = np.concatenate((depth, depth))
 

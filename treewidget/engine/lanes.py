@@ -1,88 +1,82 @@
-"""Each feature's rows, sorted once and then kept grouped by node.
+"""Ranked features as sorted rows, which stay grouped by node from level to level."""
 
-A lane holds one entry per row: the rank of its value in the high 32 bits, and the row in the low 32. Missing values
-sort last.
-"""
+from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
 from treewidget.data.schema import Array
-from treewidget.data.table import Table
-from treewidget.engine import parallel
-from treewidget.engine.level import Level
-from treewidget.engine.sorting import MISSING_RANK, presort
-
-ROW = np.int64(2**32 - 1)
-BLOCK_CELLS = 131_072
-"""Lanes are handled together up to about this many entries, which keeps the work within a core's cache."""
-
-STAYS, YES, NO = 0, 1, 2
+from treewidget.engine.level import Level, Move, ranges
+from treewidget.engine.scoring import Scorer
+from treewidget.engine.sorting import MISSING_RANK
 
 
-def blocks(start: int, stop: int, width: int) -> list[slice]:
-    step = max(1, BLOCK_CELLS // width)
-    return [slice(first, min(first + step, stop)) for first in range(start, stop, step)]
-
-
-def missing_first(entries: Array, level: Level) -> tuple[Array, Array]:
-    """The same lanes with each node's missing values moved to its front, as rank 0; and how many each node has."""
-    gaps = entries >= np.int64(MISSING_RANK) << 32
-    n_missing = np.add.reduceat(gaps, level.starts, axis=1, dtype=np.intp)
-    front = np.tile([True, False], n_missing.size).repeat(np.stack((n_missing, level.n - n_missing), axis=2).ravel())
-    moved = np.empty(entries.size, dtype=np.int64)
-    moved[front], moved[~front] = entries[gaps] & ROW, entries[~gaps]
-    return moved.reshape(entries.shape), n_missing
-
-
+@dataclass(eq=False, slots=True)
 class Lanes:
-    """Ranked features come first, those with no missing values ahead; then the features that split by subset."""
+    """A line per feature: the ``places`` of the level's rows, by node and then by value, with missing values last.
 
-    def __init__(self, table: Table, level: Level, features: list[int] | None = None) -> None:
-        described = table.schema.features
-        chosen = range(len(described)) if features is None else features
-        kinds = {index: int(table.columns[index].has_missing) if described[index].is_ranked else 2 for index in chosen}
-        order = sorted(kinds, key=kinds.__getitem__)
-        self.n_complete, self.n_ranked = (sum(kind <= last for kind in kinds.values()) for last in (0, 1))
-        self.of_feature = np.zeros(len(described), dtype=np.intp)
-        self.of_feature[order] = range(len(order))
-        self.width = len(level.rows)
-        self.entries = np.empty((len(order), self.width), dtype=np.int64)
-        self.distinct = np.empty(len(order), dtype=np.intp)
-        self._moves: tuple[Array, int] | None = None
-        rows = None if self.width == len(table) else np.sort(level.rows)
+    ``ranks`` are equal where the values are, and None if none are. Only the first ``n_gappy`` lines miss values.
+    An *item* is a flat index into these arrays.
+    """
 
-        def fill(block: slice) -> None:
-            columns = [table.columns[index] for index in order[block]]
-            values = [(column if rows is None else column.take(rows)).sortable() for column in columns]
-            self.distinct[block] = presort(values, rows, self.entries[block])
+    features: list[int]
+    n_gappy: int
+    places: Array
+    ranks: Array | None
+    by_subset: ClassVar[bool] = False
 
-        parallel.each(fill, blocks(0, len(order), self.width), self.entries.size)
-        if len(level) > 1:
-            self._group(len(table), level)
+    @staticmethod
+    def join(parts: "list[Lanes]", features: list[int], n_gappy: int) -> "Lanes":
+        ranks = None
+        if any(part.ranks is not None for part in parts):
+            ranks = np.concatenate([part.places if part.ranks is None else part.ranks for part in parts])
+        return Lanes(features, n_gappy, np.concatenate([part.places for part in parts]), ranks)
 
-    def _group(self, n_rows: int, level: Level) -> None:
-        node_of_row = np.empty(n_rows, dtype=np.min_scalar_type(len(level)))
-        node_of_row[level.rows] = level.per_row(np.arange(len(level)))
+    def group_by_node(self, level: Level) -> None:
+        node = level.per_row(np.arange(len(level), dtype=np.min_scalar_type(len(level))))
+        order = node.take(self.places).argsort(axis=1, kind="stable")
+        self._reorder(self.places, order + np.arange(0, order.size, len(node))[:, None])
 
-        def group(block: slice) -> None:
-            entries = self.entries[block]
-            order = node_of_row.take(entries & ROW).argsort(axis=1, kind="stable")
-            entries[:] = np.take_along_axis(entries, order, axis=1)
+    def descend(self, move: Move) -> None:
+        places = move.destination.take(self.places, mode="wrap")
+        flat = places.reshape(-1)
+        sides = flat.view(np.uint32) < move.n_yes, flat >= move.n_yes
+        self._reorder(places, np.concatenate([side.nonzero()[0].reshape(len(places), -1) for side in sides], axis=1))
 
-        parallel.each(group, blocks(0, len(self.entries), self.width), self.entries.size)
+    def _reorder(self, places: Array, order: Array) -> None:
+        self.places = places.take(order, mode="wrap")
+        if self.ranks is not None:
+            self.ranks = self.ranks.take(order, mode="wrap")
 
-    def descend(self, side_of_row: Array, width: int) -> None:
-        """Move on to the next level. Each block is partitioned when it is next read, while it is in cache."""
-        self._moves, self.width = (side_of_row, self.width), width
+    def count_missing(self, level: Level) -> Array:
+        assert self.ranks is not None
+        gaps = self.ranks[: self.n_gappy] == MISSING_RANK
+        return np.add.reduceat(gaps, level.starts, axis=1, dtype=np.int32).ravel()
 
-    def read(self, block: slice) -> Array:
-        """The block's entries at this level. Read each block once per level."""
-        if self._moves is None:
-            return self.entries[block]
-        side_of_row, old_width = self._moves
-        old = np.ascontiguousarray(self.entries[block, :old_width])
-        side = side_of_row.take(old & ROW, mode="wrap").ravel()
-        halves = [(side == wanted).nonzero()[0].reshape(len(old), -1) for wanted in (YES, NO)]
-        entries: Array = old.take(np.concatenate(halves, axis=1), mode="wrap")
-        self.entries[block, : self.width] = entries
-        return entries
+    def extended(self, items: Array) -> "Lanes":
+        """With further lines, made of these ``items``."""
+        assert self.ranks is not None
+        lines = items.reshape(-1, self.places.shape[1])
+        places, ranks = (np.concatenate((old, old.take(lines, mode="wrap"))) for old in (self.places, self.ranks))
+        return Lanes(self.features, self.n_gappy, places, ranks)
+
+    def rows(self, level: Level, items: Array) -> Array:
+        return level.rows.take(self.places.take(items))
+
+    def weigh(self, scorer: Scorer, items: Array, counts: Array) -> Array:
+        """The scorer's weight of each run of ``items``."""
+        if scorer.weights is None:
+            return counts
+        return np.add.reduceat(scorer.weights.take(self.places.take(items)), counts.cumsum() - counts)
+
+    def mark(self, level: Level, lane: Array, node: Array, items: Array, marks: Array) -> None:
+        """Mark the rows of these ``items``, which lie in the given lanes and nodes."""
+        marks[self.places.take(items, mode="wrap").astype(np.intp)] = True
+
+
+def missing_first(first: Array, count: Array, n_missing: Array) -> Array:
+    """The items of each run, with its last ``n_missing`` moved to the front."""
+    starts, lengths = np.empty((2, 2 * len(first)), dtype=np.intp)
+    lengths[::2], lengths[1::2] = n_missing, count - n_missing
+    starts[::2], starts[1::2] = first + lengths[1::2], first
+    return ranges(starts, lengths)

@@ -15,8 +15,8 @@ SMALLEST_RSS = 1e-250
 class Level:
     """``rows`` holds one run per node, each in ``Table.order``; no node is empty.
 
-    ``loss`` is weight times impurity. ``value`` has a row per node: its class weights, or its mean. For regression,
-    ``residuals`` is each row's distance from its node's mean.
+    ``loss`` is weight times impurity. ``value`` has a row per node: its class weights, or its mean. ``y`` is each
+    row's class, or its distance from its node's mean. A row's *place* is its index here.
     """
 
     rows: Array
@@ -25,7 +25,8 @@ class Level:
     weight: Array
     loss: Array
     value: Array
-    residuals: Array | None
+    y: Array
+    weights: Array | None
 
     def __len__(self) -> int:
         return len(self.n)
@@ -34,33 +35,49 @@ class Level:
         """Repeat each node's value for each of its rows."""
         return of_nodes.repeat(self.n, axis=-1)
 
-    def select(self, chosen: Array) -> "Level":
-        """The nodes where ``chosen`` is true."""
-        if chosen.all():
-            return self
-        nodes, kept = chosen.nonzero()[0], self.per_row(chosen).nonzero()[0]
-        n = self.n[nodes]
-        residuals = None if self.residuals is None else self.residuals.take(kept, mode="wrap")
-        return Level(
-            self.rows.take(kept, mode="wrap"),
-            n,
-            n.cumsum() - n,
-            self.weight[nodes],
-            self.loss[nodes],
-            self.value[nodes],
-            residuals,
-        )
+    def select(self, chosen: Array) -> "tuple[Level, Array | None]":
+        """The nodes where ``chosen`` is true, and the places of their rows unless they are all."""
+        nodes = chosen.nonzero()[0]
+        if len(nodes) == len(chosen):
+            return self, None
+        kept, n = self.per_row(chosen).nonzero()[0], self.n.take(nodes)
+        rows, y = self.rows.take(kept, mode="wrap"), self.y.take(kept, mode="wrap")
+        weights = None if self.weights is None else self.weights.take(kept, mode="wrap")
+        stats = self.weight.take(nodes), self.loss.take(nodes), self.value.take(nodes, axis=0)
+        return Level(rows, n, n.cumsum() - n, *stats, y, weights), kept
 
     def divide(self, goes_yes: Array, split: Array) -> tuple[Array, Array]:
-        """The rows and sizes of the children of the ``split`` nodes: every yes child, then every no child."""
-        goes_no = ~goes_yes
-        if not split.all():
-            moving = self.per_row(split)
-            goes_yes, goes_no = goes_yes & moving, goes_no & moving
-        yes = goes_yes.nonzero()[0]
-        starts, n = self.starts[split], self.n[split]
-        n_yes = yes.searchsorted(starts + n) - yes.searchsorted(starts)
-        return self.rows.take(np.concatenate((yes, goes_no.nonzero()[0]))), np.concatenate((n_yes, n - n_yes))
+        """The places and sizes of the children of the ``split`` nodes: every yes child, then every no child.
+
+        No row of any other node goes yes.
+        """
+        goes_no, yes = ~goes_yes, goes_yes.nonzero()[0]
+        n, n_yes = self.n, run_lengths(yes.searchsorted(self.starts), len(yes))
+        if np.count_nonzero(split) < len(split):
+            goes_no &= self.per_row(split)
+            n, n_yes = n[split], n_yes[split]
+        return np.concatenate((yes, goes_no.nonzero()[0])), np.concatenate((n_yes, n - n_yes))
+
+
+@dataclass(eq=False, slots=True)
+class Move:
+    """How rows pass from a level to the next: the old place of each, and the new place (or -1) of each old one.
+
+    The first ``n_yes`` rows of the new level answered yes.
+    """
+
+    origin: Array
+    n_yes: int
+    destination: Array
+
+    @staticmethod
+    def of(origin: Array, n_yes: int, old_width: int) -> "Move":
+        """With an ``old_width`` of zero, no destinations are wanted."""
+        destination = np.empty(old_width, dtype=np.int32)
+        if old_width:
+            destination.fill(-1)
+            destination[origin] = np.arange(len(origin), dtype=np.int32)
+        return Move(origin, n_yes, destination)
 
 
 def measure(table: Table, criterion: Criterion, rows: Array, n: Array) -> Level:
@@ -79,7 +96,7 @@ def measure(table: Table, criterion: Criterion, rows: Array, n: Array) -> Level:
             run_lengths(runs, len(y)) if weights is None else np.add.reduceat(weights, runs)
         )
         weight = counts.sum(axis=1)
-        return Level(rows, n, starts, weight, class_loss(counts, weight, criterion), counts, None)
+        return Level(rows, n, starts, weight, class_loss(counts, weight, criterion), counts, y, weights)
 
     # Measuring from the median keeps small differences between large targets, and a constant one exact.
     middle = y[starts + n // 2]
@@ -89,7 +106,7 @@ def measure(table: Table, criterion: Criterion, rows: Array, n: Array) -> Level:
     y -= shift.repeat(n)
     loss = np.add.reduceat(y * y if weights is None else y * y * weights, starts)
     loss[loss < SMALLEST_RSS] = 0
-    return Level(rows, n, starts, weight, loss, (middle + shift)[:, None], y)
+    return Level(rows, n, starts, weight, loss, (middle + shift)[:, None], y, weights)
 
 
 def measure_one(table: Table, criterion: Criterion, rows: Array) -> Level:
@@ -105,5 +122,7 @@ def run_lengths(starts: Array, total: int) -> Array:
 
 def ranges(starts: Array, lengths: Array) -> Array:
     """``arange(start, start + length)`` for each pair, end to end."""
-    joined: Array = (starts - (lengths.cumsum() - lengths)).repeat(lengths) + np.arange(lengths.sum())
+    ends = lengths.cumsum()
+    joined: Array = (starts - ends + lengths).repeat(lengths)
+    joined += np.arange(len(joined))
     return joined

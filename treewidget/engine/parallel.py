@@ -70,3 +70,17 @@ def each(work: Callable[[Item], Result], items: Sequence[Item], cells: int) -> l
     if failures:
         raise failures[0]
     return [results[index] for index in range(len(items))]
+
+
+def once(make: Callable[[], Result]) -> Callable[[], Result]:
+    """Make something when a thread first asks for it. Others wait, and share it."""
+    lock = threading.Lock()
+    made: list[Result] = []
+
+    def get() -> Result:
+        with lock:
+            if not made:
+                made.append(make())
+        return made[0]
+
+    return get

@@ -1,96 +1,85 @@
 """The one split search: the best cut of every feature in every node of a level."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from treewidget.data.schema import Array
 from treewidget.engine import parallel
-from treewidget.engine.groups import Groups
-from treewidget.engine.lanes import ROW, Lanes, blocks, missing_first
+from treewidget.engine.blocks import Block, Blocks
+from treewidget.engine.lanes import Lanes
+from treewidget.engine.question import Cuts
+from treewidget.engine.ranked import RankedCuts
+from treewidget.engine.scanning import make_scanner
 from treewidget.engine.scoring import Scorer
-from treewidget.engine.subsets import Subsets, search_subsets
-
-
-def scan_lanes(scorer: Scorer, entries: Array, tied: bool = True) -> Array:
-    """The score of cutting after each entry; zero between equal values."""
-    score = scorer.scan(entries & ROW)
-    if tied:
-        flat = entries.reshape(-1)
-        score.reshape(-1)[:-1] *= (flat[1:] ^ flat[:-1]) > ROW
-    return score
+from treewidget.engine.subsets import SubsetCuts
+from treewidget.engine.tallies import Tally
 
 
 class Search:
     """``gains`` has a line per feature and a column per node: a share of the node's loss, or -1 for no valid cut.
 
-    For ranked lanes, ``n_yes`` counts the rows with a value that go yes, ``n_missing`` those with none, and
-    ``missing_yes`` tells their side. With ``winners_only``, features that cannot win may be left below their best.
+    With ``winners_only``, features that cannot win may be left below their best.
     """
 
-    def __init__(self, scorer: Scorer, lanes: Lanes, *, winners_only: bool = False) -> None:
-        self.scorer, self.lanes, self.level = scorer, lanes, scorer.level
-        n_lanes, width = len(lanes.entries), lanes.width
-        shape = n_lanes, len(self.level)
-        self._gain = np.empty(shape)
-        self.n_yes, self.n_missing = np.zeros((2, *shape), dtype=np.int32)
-        self.missing_yes = np.zeros(shape, dtype=bool)
-        ranked = blocks(lanes.n_complete, lanes.n_ranked, width) + blocks(0, lanes.n_complete, width)
-        by_subset, to_beat = blocks(lanes.n_ranked, n_lanes, width), None
-        if by_subset and winners_only and scorer.is_limited:
-            parallel.each(self._search_ranked, ranked, lanes.n_ranked * width)
-            ranked, to_beat = [], self._gain[: lanes.n_ranked].max(axis=0, initial=0)
+    def __init__(self, scorer: Scorer, blocks: Blocks | None = None, *, winners_only: bool = False) -> None:
+        self.scorer, self.level = scorer, scorer.level
+        held = blocks or Blocks(scorer)
+        self.gains = np.empty((held.n_features, len(self.level)))
+        scanner, to_beat = parallel.once(lambda: make_scanner(scorer)), None
+
+        def search(index: int) -> RankedCuts | SubsetCuts:
+            block = held.read(index)
+            found: RankedCuts | SubsetCuts
+            if isinstance(block, Tally) and block.by_subset:
+                found = SubsetCuts(scorer, block, to_beat)
+            else:
+                found = RankedCuts(scorer, block, scanner() if isinstance(block, Lanes) else None)
+            self.gains[block.features] = found.gain.reshape(-1, len(self.level))
+            return found
+
+        self.found: list[RankedCuts | SubsetCuts] = []
+        waiting, cells = range(len(held.blocks)), held.n_features * held.width
+        if winners_only and scorer.is_limited and (n_by_subset := sum(block.by_subset for block in held.blocks)):
+            self.gains[:] = 0
+            self.found, waiting = parallel.each(search, waiting[n_by_subset:], cells), waiting[:n_by_subset]
+            to_beat = self.gains.max(axis=0, initial=0)
             to_beat -= scorer.margin(to_beat)
-
-        def search(block: slice) -> Subsets | None:
-            if block.start >= lanes.n_ranked:
-                return search_subsets(scorer, lanes.read(block), to_beat)
-            self._search_ranked(block)
-            return None
-
-        # The slowest blocks start first.
-        if parts := list(filter(None, parallel.each(search, by_subset + ranked, n_lanes * width))):
-            self.subsets = Subsets.join(parts)
-            self._gain[lanes.n_ranked :] = self.subsets.gain.reshape(-1, len(self.level))
-        self.gains = self._gain.take(lanes.of_feature, axis=0)
-
-    def _search_ranked(self, block: slice) -> None:
-        """Scan with missing values on the no side, then on the yes side. A tie goes to the lower threshold, then no."""
-        entries, distinct = self.lanes.read(block), self.lanes.distinct[block]
-        gain, n_yes = self._best_cuts(entries, distinct)
-        if block.start >= self.lanes.n_complete:
-            moved, n_missing = missing_first(entries, self.level)
-            other_gain, other_yes = self._best_cuts(moved, distinct)
-            other_yes -= n_missing
-            margin = self.scorer.margin(np.abs(gain))
-            wins = (other_gain > gain + margin) | ((other_gain >= np.maximum(gain - margin, 0)) & (other_yes < n_yes))
-            wins &= n_missing > 0
-            self.n_missing[block], self.missing_yes[block] = n_missing, wins
-            gain, n_yes = np.maximum(gain, other_gain), np.where(wins, other_yes, n_yes)
-        self._gain[block], self.n_yes[block] = gain, n_yes
-
-    def _best_cuts(self, entries: Array, distinct: Array) -> tuple[Array, Array]:
-        """For each lane and node: the best gain, and how many rows come before the first cut that ties with it."""
-        scorer, level, (n_lanes, width) = self.scorer, self.level, entries.shape
-        starts = np.arange(0, entries.size, width)[:, None] + level.starts
-        if int(distinct.max()) * len(level) * scorer.group_cost < width:
-            groups = Groups.of(scorer, entries)
-            gain, cut, _ = groups.best_cuts(scorer)
-            return gain.reshape(n_lanes, -1), (groups.starts[cut] + groups.size[cut]).reshape(n_lanes, -1) - starts
-        score = scan_lanes(scorer, entries, distinct.min() < self.lanes.entries.shape[1])
-        # Scores are never negative, so their bits order as they do, and integers reduce faster.
-        best = np.maximum.reduceat(score.view(np.int64), level.starts, axis=1).view(np.float64)
-        gain = np.maximum((best - scorer.base) * scorer.unit, 0)
-        reached = score >= level.per_row(np.maximum(best - scorer.margin(gain) / scorer.unit, 1e-300))
-        reached[:, -1] = True  # Gives the nodes with no valid cut something to find.
-        ties = reached.reshape(-1).nonzero()[0]
-        gain[best <= 0] = -1
-        return gain, ties.take(ties.searchsorted(starts)) - starts + 1
+        self.found += parallel.each(search, waiting, cells)
 
     def winners(self) -> tuple[Array, Array]:
         """Each node's best feature, the earliest on a tie, and the fall in total impurity that it brings (or -1)."""
-        best = self.gains.max(axis=0)
+        best = np.maximum.reduce(self.gains)
         return self.ties(best).argmax(axis=0), self.scorer.drop(best, self.level.loss)
 
     def ties(self, best: Array) -> Array:
         """Which features come within rounding of each node's ``best`` gain."""
         ties: Array = self.gains >= np.maximum(best - self.scorer.margin(best), 0)
         return ties
+
+    def split(self, feature: Array, node: Array) -> tuple[Cuts, Array]:
+        """The best cut of one feature in each of some nodes, and which of the level's rows they send to yes."""
+        cuts, goes_yes = Cuts.blank(feature), np.zeros(len(self.level.rows), dtype=bool)
+        for block, at, lane, items, _ in self._choose(cuts, node):
+            block.mark(self.level, lane, node[at], items, goes_yes)
+        return cuts, goes_yes
+
+    def compare(self, feature: Array, node: Array) -> tuple[Cuts, Array]:
+        """The best cut of each (feature, node) pair, and the share of the node's weight that it sends to yes."""
+        cuts, yes = Cuts.blank(feature), np.empty(len(node))
+        for block, at, _, items, counts in self._choose(cuts, node):
+            yes[at] = block.weigh(self.scorer, items, counts)
+        return cuts, yes / self.scorer.total[node]
+
+    def _choose(self, cuts: Cuts, node: Array) -> Iterator[tuple[Block, Array | slice, Array, Array, Array]]:
+        """Fill in ``cuts``, which must all exist. Yields each block, its cuts, their lanes, and their yes items."""
+        places = np.empty(len(self.gains), dtype=np.intp)
+        places[[feature for found in self.found for feature in found.block.features]] = np.arange(len(places))
+        place, start = places.take(cuts.feature), 0
+        for found in self.found:
+            stop = start + len(found.block.features)
+            at = slice(None) if len(self.found) == 1 else ((place >= start) & (place < stop)).nonzero()[0]
+            if len(chosen := node[at]):
+                lane = place[at] - start
+                yield found.block, at, lane, *found.choose(lane * len(self.level) + chosen, chosen, cuts, at)
+            start = stop

@@ -1,6 +1,6 @@
-"""Sort columns into lane entries.
+"""Put columns in order.
 
-Sorting is several times faster than argsort, so each value's position rides in the lowest bits of its key.
+Sorting is several times faster than argsort, so each value's place rides in the lowest bits of its key.
 """
 
 import numpy as np
@@ -9,45 +9,43 @@ from treewidget.data.schema import Array
 
 MISSING_RANK = 2**31 - 1
 LAST = np.int64(2**63 - 1)
-LEAST_ROWS_FOR_SHORT_KEYS = 4096
+GRIDS = 10.0 ** np.arange(5)[:, None]
+MOST_CODES_PER_ROW = 3
 
 
-def presort(columns: list[Array], rows: Array | None, entries: Array) -> list[int]:
-    """Fill a line of ``entries`` from each column of floats, and count its distinct values. ``rows`` names the rows."""
-    short = [_short_keys(values) if len(values) >= LEAST_ROWS_FOR_SHORT_KEYS else None for values in columns]
-    others = [values for values, found in zip(columns, short, strict=True) if found is None]
-    long = zip(*_long_keys(np.array(others)), strict=True) if others else iter(())
-    counts = []
-    for found, lane in zip(short, entries, strict=True):
-        ranks, order, distinct = found or next(long)
-        np.left_shift(ranks, 32, out=lane, dtype=np.int64)
-        lane |= order if rows is None else rows.take(order)
-        counts.append(distinct)
-    return counts
+def grid_codes(values: Array) -> tuple[Array, int] | None:
+    """Whole numbers and short decimals need no sorting: their codes, and the next code, which the missing ones have."""
+    with np.errstate(all="ignore"):
+        sample = values[:: len(values) // 200 + 1]
+        fits = ((np.rint(sample * GRIDS) / GRIDS == sample) | np.isnan(sample)).all(axis=1)
+        if not fits.any():
+            return None
+        scale = float(GRIDS[fits.argmax(), 0])
+        whole = np.rint(values * scale if scale > 1 else values)
+        low, high = np.fmin.reduce(whole), np.fmax.reduce(whole)
+        if not (high - low < MOST_CODES_PER_ROW * len(values) and abs(low) < 2**50):
+            return None
+    n_off_grid = np.count_nonzero((whole / scale if scale > 1 else whole) != values)
+    if n_off_grid:
+        if n_off_grid > np.count_nonzero(np.isnan(values)):
+            return None
+        np.fmin(whole, high + 1, out=whole)
+    whole -= low
+    return whole.astype(np.intp), int(high - low) + 1
 
 
-def _short_keys(values: Array) -> tuple[Array, Array, int] | None:
-    """Whole numbers of a small range are their own ranks, and fit in 32 bits, which sort twice as fast."""
-    bits, gaps = len(values).bit_length(), np.isnan(values)
-    if (np.floor(values[:64]) < values[:64]).any() or gaps.all():
-        return None
-    low, high = float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
-    if not (high - low + 3 < 2 ** (32 - bits) and abs(low) < 2**50) or (np.floor(values) < values).any():
-        return None
-    n_missing = np.count_nonzero(gaps)
-    keys = ((np.fmin(values, high + 1) if n_missing else values) - (low - 1)).astype(np.uint32)
+def sort_codes(codes: Array) -> tuple[Array, Array]:
+    """The order of each line of small whole numbers, and the sorted lines. Keys of 32 bits sort twice as fast."""
+    bits = (codes.shape[1] - 1).bit_length()
+    keys: Array = codes.astype(np.uint32 if int(codes.max()) << bits < 2**32 else np.uint64)
     keys <<= bits
-    keys |= np.arange(len(values), dtype=np.uint32)
-    keys.sort()
-    ranks = keys >> bits
-    distinct = np.count_nonzero(ranks[1:] != ranks[:-1]) + 1
-    ranks[len(values) - n_missing :] = MISSING_RANK
-    keys &= (1 << bits) - 1
-    return ranks, keys, int(distinct)
+    keys |= np.arange(codes.shape[1], dtype=keys.dtype)
+    keys.sort(axis=1)
+    return (keys & (1 << bits) - 1).astype(np.int32), (keys >> bits).astype(np.int32)
 
 
-def _long_keys(values: Array) -> tuple[Array, Array, Array]:
-    """The ranks, order and count of distinct values of each line of ``values``, which is overwritten."""
+def sort_values(values: Array) -> tuple[int, Array, Array | None]:
+    """The ``n_gappy``, ``places`` and ``ranks`` of ``Lanes`` for these lines of floats, which are overwritten."""
     lines, width = values.shape
     gaps = np.isnan(values)
     values += 0.0  # Makes -0.0 the same as 0.0.
@@ -55,8 +53,8 @@ def _long_keys(values: Array) -> tuple[Array, Array, Array]:
     order = keys >> 63
     order &= LAST
     keys ^= order
-    if has_gaps := gaps.any():
-        keys[gaps] = LAST
+    if gappy := np.flatnonzero(gaps.any(axis=1)).tolist():
+        np.putmask(keys, gaps, LAST)
 
     low = np.int64((1 << width.bit_length()) - 1)
     np.bitwise_and(keys, ~low, out=order)
@@ -72,12 +70,11 @@ def _long_keys(values: Array) -> tuple[Array, Array, Array]:
         keys[line, at], order[line, at] = keys[line, mend], order[line, mend]
 
     fresh = keys[:, 1:] != keys[:, :-1]
-    if not has_gaps and fresh.all():
-        return np.broadcast_to(np.arange(1, width + 1), keys.shape), order, np.full(lines, width)
-    ranks = np.ones(keys.shape, dtype=np.int64)
+    if not gappy and fresh.all():
+        return 0, order.astype(np.int32), None
+    ranks = np.zeros(keys.shape, dtype=np.int32)
     ranks[:, 1:] = fresh
-    ranks.cumsum(axis=1, out=ranks)
-    distinct = ranks[:, -1].copy()
-    if has_gaps:
+    np.add.accumulate(ranks, axis=1, dtype=np.int32, out=ranks)
+    if gappy:
         ranks[keys == LAST] = MISSING_RANK
-    return ranks, order, distinct
+    return gappy[-1] + 1 if gappy else 0, order.astype(np.int32), ranks

@@ -6,15 +6,15 @@ import numpy as np
 
 from treewidget.data.schema import Array
 from treewidget.data.table import Table
-from treewidget.engine.choice import Choice, Cuts
+from treewidget.engine.blocks import sorted_lanes
 from treewidget.engine.criteria import Criterion, at_least, comparable
-from treewidget.engine.lanes import ROW, Lanes, missing_first
+from treewidget.engine.lanes import missing_first
 from treewidget.engine.level import Level
 from treewidget.engine.nodes import Nodes
-from treewidget.engine.question import Flag, Question
+from treewidget.engine.question import Cuts, Flag, Question
+from treewidget.engine.scanning import make_scanner
 from treewidget.engine.scoring import make_scorer
-from treewidget.engine.search import Search, scan_lanes
-from treewidget.engine.sorting import MISSING_RANK
+from treewidget.engine.search import Search
 from treewidget.engine.thresholds import settle
 
 
@@ -47,13 +47,12 @@ def _searchable(level: Level) -> Level:
 
 
 def survey(table: Table, criterion: Criterion, level: Level, min_rows: int) -> Survey:
-    search = Search(make_scorer(table, _searchable(level), criterion, min_rows), Lanes(table, level))
+    search = Search(make_scorer(table, _searchable(level), criterion, min_rows))
     gains = search.gains[:, 0]
     usable = np.flatnonzero(gains >= 0)
     questions: list[Question | None] = [None] * len(gains)
     if len(usable):
-        choice = Choice(search, usable, np.zeros(len(usable), dtype=np.intp))
-        cuts, shares = choice.cuts, choice.yes_shares()
+        cuts, shares = search.compare(usable, np.zeros(len(usable), dtype=np.intp))
         for index, question in zip(usable, _questions(table, cuts, at_least(shares, 1 - shares)), strict=True):
             questions[index] = question
     return Survey(questions, search.scorer.drop(gains, level.loss), search.ties(gains.max(keepdims=True))[:, 0])
@@ -93,11 +92,14 @@ class Profile:
 
 
 def profile(table: Table, criterion: Criterion, level: Level, feature: int, missing_yes: bool) -> Profile:
-    lanes, scorer = Lanes(table, level, [feature]), make_scorer(table, _searchable(level), criterion, 1)
-    entries = (missing_first(lanes.entries, level)[0] if missing_yes else lanes.entries)[0]
-    score, rank = scan_lanes(scorer, entries[None])[0], entries >> 32
-    at = np.flatnonzero((score[:-1] > 0) & (rank[:-1] > 0) & (rank[1:] < MISSING_RANK))
-    gain = (score[at] - scorer.base) * scorer.unit
+    lanes, scorer = sorted_lanes(table, level, [feature]), make_scorer(table, _searchable(level), criterion, 1)
+    if missing_yes and lanes.n_gappy:
+        lanes = lanes.extended(missing_first(level.starts, level.n, lanes.count_missing(level)))
+    scanner, rows = make_scanner(scorer), level.rows.take(lanes.places[-1])
+    score = scanner.scores(lanes)[-1]
+    present = ~table.columns[feature].take(rows).missing()
+    at = np.flatnonzero((score[:-1] > 0) & present[:-1] & present[1:])
+    gain = scanner.gain(score[at])
     flags = Flag.MISSING_SEEN | (Flag.MISSING_YES if missing_yes else 0)
     drop = np.where(gain > scorer.noise, gain * level.loss, 0)
-    return Profile(feature, entries[at] & ROW, entries[at + 1] & ROW, drop, at + 1, len(entries), flags)
+    return Profile(feature, rows[at], rows[at + 1], drop, at + 1, len(rows), flags)

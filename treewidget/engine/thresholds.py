@@ -4,8 +4,7 @@ import numpy as np
 
 from treewidget.data.schema import Array, Kind
 from treewidget.data.table import Table
-from treewidget.engine.choice import Cuts
-from treewidget.engine.question import Flag
+from treewidget.engine.question import Cuts, Flag
 
 LARGEST = np.finfo(np.float64).max
 POWERS_OF_TEN = np.array([float(10**power) for power in range(24)])

@@ -8,7 +8,6 @@ import numpy as np
 from treewidget.data.schema import Array
 from treewidget.engine.counting import held_out_errors, reach, recount, rows_of
 from treewidget.engine.criteria import Criterion
-from treewidget.engine.lanes import Lanes
 from treewidget.engine.level import Level, measure
 from treewidget.engine.model import Model
 from treewidget.engine.nodes import Nodes
@@ -130,7 +129,7 @@ class Workspace:
             while len(unknown):
                 apart = ~self.nodes.beneath(unknown)[unknown]
                 level = self.levels(unknown[apart])
-                found = Search(make_scorer(self.table, level, self.criterion, min_rows), Lanes(self.table, level))
+                found = Search(make_scorer(self.table, level, self.criterion, min_rows))
                 facts[unknown[apart], BEST_DROP], facts[unknown[apart], LEAF_SIZE] = found.winners()[1], min_rows
                 unknown = unknown[~apart]
         drops: Array = np.where(facts[chosen, LEAF_SIZE] == min_rows, facts[chosen, BEST_DROP], np.inf)

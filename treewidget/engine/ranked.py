@@ -1,0 +1,78 @@
+"""Find the best threshold of ranked features, in every node at once."""
+
+import numpy as np
+
+from treewidget.data.schema import MISSING, Array
+from treewidget.engine.blocks import Block
+from treewidget.engine.lanes import Lanes, missing_first
+from treewidget.engine.level import ranges
+from treewidget.engine.question import Cuts, Flag
+from treewidget.engine.scanning import Scanner
+from treewidget.engine.scoring import Scorer
+from treewidget.engine.tallies import Tally
+
+NEIGHBOURS = np.array([[-1], [0]])
+
+
+class RankedCuts:
+    """A *segment* is one node of one feature. ``gain`` is the best of each, or -1 if it has no valid cut.
+
+    Segments that may miss values have a twin, with those on the yes side. The twins follow all the other segments.
+    """
+
+    first: Array
+    n_missing: Array
+
+    def __init__(self, scorer: Scorer, block: Block, scanner: Scanner | None) -> None:
+        self.scorer, self.block, self.n_twins = scorer, block, block.n_gappy * len(scorer.level)
+        if isinstance(block, Tally):
+            self.gains, self.ties = self._search_groups(block)
+        else:
+            assert scanner is not None
+            self.gains, self.ties = self._search_rows(block, scanner)
+        self.gain = self.gains[: len(self.gains) - self.n_twins]
+        if self.n_twins:
+            self.gain = self.gain.copy()
+            np.maximum(self.gain[: self.n_twins], self.gains[len(self.gain) :], out=self.gain[: self.n_twins])
+
+    def _search_groups(self, tally: Tally) -> tuple[Array, Array]:
+        groups = tally.count(self.scorer)
+        if self.n_twins:
+            first, self.count = groups.first[: self.n_twins], groups.count[: self.n_twins]
+            self.n_missing = (tally.label(first + self.count - 1) == MISSING).astype(np.intp)
+            groups = groups.extended(missing_first(first, self.count, self.n_missing), self.n_twins)
+        self.first = groups.first
+        return groups.best_cuts(self.scorer)[:2]
+
+    def _search_rows(self, lanes: Lanes, scanner: Scanner) -> tuple[Array, Array]:
+        level, (n_lines, width) = self.scorer.level, lanes.places.shape
+        self.first = (np.arange(0, (n_lines + lanes.n_gappy) * width, width)[:, None] + level.starts).ravel()
+        if self.n_twins:
+            self.count, self.n_missing = level.n[None].repeat(lanes.n_gappy, axis=0).ravel(), lanes.count_missing(level)
+            lanes = lanes.extended(missing_first(self.first[: self.n_twins], self.count, self.n_missing))
+        return scanner.best_cuts(lanes)
+
+    def _n_before_cut(self, segment: Array) -> Array:
+        first = self.first.take(segment)
+        n_before: Array = self.ties.take(self.ties.searchsorted(first)) - first + 1
+        return n_before
+
+    def choose(self, segment: Array, node: Array, cuts: Cuts, at: Array | slice) -> tuple[Array, Array]:
+        """Write these segments' best cuts into ``cuts``. Returns the items that go yes, and how many each cut has."""
+        first, n_yes = self.first.take(segment), self._n_before_cut(segment)
+        n_missing_yes = None
+        if self.n_twins and (n_missing := self.n_missing.take(segment, mode="clip") * (segment < self.n_twins)).any():
+            # A tie goes to the lower threshold, and then to missing values on the no side.
+            twin = segment + len(self.gain) * (n_missing > 0)
+            gain, twin_gain = self.gains.take(segment), self.gains.take(twin)
+            margin, twin_yes = self.scorer.margin(np.abs(gain), node), self._n_before_cut(twin) - n_missing
+            wins = (twin_gain > gain + margin) | ((twin_gain >= np.maximum(gain - margin, 0)) & (twin_yes < n_yes))
+            n_yes, n_missing_yes = np.where(wins, twin_yes, n_yes), n_missing * wins
+            cuts.flags[at] = (
+                (n_missing > 0) * Flag.MISSING_SEEN + wins * Flag.MISSING_YES + (n_yes == 0) * Flag.ASKS_MISSING
+            )
+        cuts.low[at], cuts.high[at] = self.block.rows(self.scorer.level, first + n_yes + NEIGHBOURS)
+        if n_missing_yes is None:
+            return ranges(first, n_yes), n_yes
+        starts = np.array((first, first + self.count.take(segment, mode="clip") - n_missing_yes))
+        return ranges(starts.ravel("F"), np.array((n_yes, n_missing_yes)).ravel("F")), n_yes + n_missing_yes
