@@ -15,6 +15,7 @@ from treewidget.errors import DataError
 Series: TypeAlias = "pd.Series[Any]"
 
 LARGEST_PLAIN_INTEGER = 2**52
+PROBE_ROWS = 512
 NANOSECONDS = {"s": 10**9, "ms": 10**6, "us": 10**3, "ns": 1}
 
 
@@ -35,13 +36,26 @@ def distinct(name: Name, series: Series) -> tuple[Array, list[Any]]:
             # pandas hashes a bare array of objects twice as fast as the same objects in a column.
             is_bare = isinstance(series.dtype, np.dtype) and series.dtype.kind not in "mM"
             is_bare |= getattr(series.dtype, "storage", None) == "python"
-            codes, found = pd.factorize(np.asarray(series.array) if is_bare else series.array)  # type: ignore[arg-type]
+            codes, found = _factorize(np.asarray(series.array)) if is_bare else series.array.factorize()
         except (TypeError, NotImplementedError) as error:
             raise DataError(f"Column {name!r} holds lists or other compound values. Leave it out.") from error
         occurs = [1] * len(found)
     values = [_plain(value) for value in found.tolist()]
     kept = [i for i, value in enumerate(values) if occurs[i] and not _is_blank(value)]
     return (codes, values) if len(kept) == len(values) else reorder(codes, values, kept)
+
+
+def _factorize(array: Array) -> tuple[Array, Array]:
+    """Text read from a file is a few objects many times over, and their addresses hash faster than they do."""
+    if array.dtype == object and len(array) > 8 * PROBE_ROWS:
+        addresses = np.frombuffer(array.tobytes(), dtype=np.intp)
+        if len(pd.unique(addresses[:PROBE_ROWS])) < PROBE_ROWS / 2:
+            by_address, objects = pd.factorize(addresses)
+            holders = np.empty(len(objects), dtype=np.intp)
+            holders[by_address] = np.arange(len(array))
+            codes, found = pd.factorize(array[holders])
+            return codes.take(by_address), found
+    return pd.factorize(array)
 
 
 def _from_arrow(series: Series) -> Series:

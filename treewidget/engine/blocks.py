@@ -1,6 +1,6 @@
 """Hold every feature in the form that is quickest to search, in blocks that fit a core's cache."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain, groupby
 from typing import Any, TypeAlias
 
@@ -9,6 +9,7 @@ import numpy as np
 from treewidget.data.schema import Array
 from treewidget.data.table import Table
 from treewidget.engine import parallel
+from treewidget.engine.bundles import Bundle
 from treewidget.engine.lanes import Lanes
 from treewidget.engine.level import Level, Move
 from treewidget.engine.scoring import Scorer
@@ -17,6 +18,9 @@ from treewidget.engine.tallies import Tally
 
 BLOCK_CELLS = 131_072
 LEAST_ROWS_TO_TALLY = 2048
+LEAST_ROWS_TO_BUNDLE = 8192
+ROOM_FOR_KINDS = 8
+"""A new bundle's kinds may multiply this many times before it stops paying."""
 
 Block: TypeAlias = Lanes | Tally
 
@@ -24,7 +28,7 @@ Block: TypeAlias = Lanes | Tally
 class Blocks:
     """Features that split by subset are always tallied; ranked ones for as long as many rows share each value."""
 
-    def __init__(self, scorer: Scorer) -> None:
+    def __init__(self, scorer: Scorer, *, to_descend: bool = False) -> None:
         table, level = scorer.table, scorer.level
         self.width, self.group_cost, self.n_features = len(level.rows), scorer.group_cost, len(table.columns)
         self.move: Move | None = None
@@ -32,28 +36,29 @@ class Blocks:
         others = [index for index, feature in enumerate(table.schema.features) if not feature.is_ranked]
 
         def arrange(features: list[int]) -> list[Block]:
-            if not table.schema.features[features[0]].is_ranked:
-                return [Tally.of(level, features, True, *_level_codes(table, level, features))]
+            is_ranked = table.schema.features[features[0]].is_ranked
             if self.width < LEAST_ROWS_TO_TALLY:
-                return [sorted_lanes(table, level, features)]
-            return [self._arrange_ranked(table, level, feature) for feature in features]
+                return [sorted_lanes(table, level, features) if is_ranked else _tally_levels(table, level, features)]
+            return [self._arrange_one(table, level, feature) for feature in features]
 
         step = max(1, BLOCK_CELLS // self.width)
         batches = [kind[start : start + step] for kind in (others, ranked) for start in range(0, len(kind), step)]
         self.blocks = list(chain.from_iterable(parallel.each(arrange, batches, self.n_features * self.width)))
+        self.kind_cost = len(scorer.sums) + 2
+        if to_descend and len(level) == 1 and self.width >= LEAST_ROWS_TO_BUNDLE:
+            self._bundle()
         self._regroup()
 
-    def _arrange_ranked(self, table: Table, level: Level, feature: int) -> Block:
+    def _arrange_one(self, table: Table, level: Level, feature: int) -> Block:
         if table.schema.features[feature].is_category:
-            codes, n_codes = _level_codes(table, level, [feature])
+            tally = _tally_levels(table, level, [feature])
         else:
             values = table.columns[feature].take(level.rows).sortable()
             if (found := grid_codes(values)) is None:
                 lanes = _lanes(level, [feature], values[None])
                 if (found := self._codes_if_few(lanes, len(level))) is None:
                     return lanes
-            codes, n_codes = found[0][None], np.array([found[1]])
-        tally = Tally.of(level, [feature], False, codes, n_codes)
+            tally = Tally.of(level, [feature], False, found[0][None], np.array([found[1]]))
         return tally.as_lanes() if self._is_crowded(tally) else tally
 
     def _codes_if_few(self, lanes: Lanes, n_nodes: int) -> tuple[Array, int] | None:
@@ -72,17 +77,39 @@ class Blocks:
         n_lines = len(tally.features)
         return not tally.by_subset and len(tally.used) * self.group_cost + LEAST_ROWS_TO_TALLY > n_lines * self.width
 
+    def _bundle(self) -> None:
+        sets: list[list[Tally]] = []
+        most, n_kinds = self.width // (self.kind_cost * ROOM_FOR_KINDS), 0
+        tallies = [block for block in self.blocks if isinstance(block, Tally)]
+        self.blocks = [block for block in self.blocks if isinstance(block, Lanes)]
+        for tally in sorted(tallies, key=lambda tally: (tally.by_subset, len(tally.used))):
+            n_kinds *= len(tally.used)
+            if not sets or n_kinds > most or sets[-1][0].by_subset != tally.by_subset:
+                sets.append([])
+                n_kinds = len(tally.used)
+            sets[-1].append(tally)
+        cells = len(tallies) * self.width
+        self.blocks += parallel.each(
+            lambda parts: Bundle.tie(sorted(parts, key=_likeness)) if parts[1:] else parts[0], sets, cells
+        )
+
+    def _untied(self, block: Block) -> Sequence[Block]:
+        if isinstance(block, Bundle) and len(block.kinds.used) * self.kind_cost + LEAST_ROWS_TO_TALLY > self.width:
+            return block.untie()
+        return [block]
+
     def descend(self, origin: Array, n_yes: int) -> None:
         """Go on to the next level. Each block moves when it is next read, while it is in cache."""
         has_lanes = any(isinstance(block, Lanes) for block in self.blocks)
         self.move, self.width = Move.of(origin, n_yes, self.width if has_lanes else 0), len(origin)
+        self.blocks = [part for block in self.blocks for part in self._untied(block)]
         self._regroup()
 
     def read(self, index: int) -> Block:
         """A block at this level. Read each once per level."""
         block = self.blocks[index]
         if self.move is not None:
-            to_sort = isinstance(block, Tally) and self._is_crowded(block)
+            to_sort = type(block) is Tally and self._is_crowded(block)
             block.descend(self.move)
             if to_sort and isinstance(block, Tally):
                 self.blocks[index] = block = block.as_lanes()
@@ -99,7 +126,7 @@ class Blocks:
         batch: list[Block] = []
         n_lines = 0
         for block in blocks:
-            if batch and (n_lines + len(block.features)) * self.width > BLOCK_CELLS:
+            if batch and (isinstance(block, Bundle) or (n_lines + len(block.features)) * self.width > BLOCK_CELLS):
                 yield batch
                 batch, n_lines = [], 0
             batch.append(block)
@@ -109,27 +136,22 @@ class Blocks:
 
 def _likeness(block: Block) -> tuple[int, bool, int]:
     if isinstance(block, Lanes):
-        return 1, not block.n_gappy, block.ranks is None
-    return 0 if block.by_subset else 2, not block.n_gappy, -len(block.used) // len(block.features)
+        return 2, not block.n_gappy, block.ranks is None
+    kind = (0 if block.by_subset else 3) + (not isinstance(block, Bundle))
+    return kind, not block.n_gappy, -len(block.used) // len(block.features)
 
 
 def _joined(parts: list[Any]) -> Block:
-    if len(parts) > 1:
-        features: list[int] = []
-        n_gappy = 0
-        for part in parts:
-            n_gappy = len(features) + part.n_gappy if part.n_gappy else n_gappy
-            features += part.features
-        parts = [parts[0].join(parts, features, n_gappy)]
-    block: Block = parts[0]
+    block: Block = parts[0].join(parts) if len(parts) > 1 else parts[0]
     return block
 
 
-def _level_codes(table: Table, level: Level, features: list[int]) -> tuple[Array, Array]:
+def _tally_levels(table: Table, level: Level, features: list[int]) -> Tally:
     n_codes = np.array([len(table.schema.features[index].levels) for index in features])
     codes = np.array([table.columns[index].values.take(level.rows, mode="wrap") for index in features])
     # Unsigned, a missing code is the largest of all.
-    return np.minimum(codes.view(np.uint32), n_codes[:, None].astype(np.uint32)).astype(np.intp), n_codes
+    codes = np.minimum(codes.view(np.uint32), n_codes[:, None].astype(np.uint32)).astype(np.intp)
+    return Tally.of(level, features, not table.schema.features[features[0]].is_ranked, codes, n_codes)
 
 
 def sorted_lanes(table: Table, level: Level, features: list[int]) -> Lanes:

@@ -6,7 +6,7 @@ import numpy as np
 
 from treewidget.data.schema import Array
 from treewidget.engine.level import run_lengths
-from treewidget.engine.scoring import Scorer
+from treewidget.engine.scoring import Scorer, running_floats
 
 
 @dataclass(eq=False, slots=True)
@@ -42,8 +42,7 @@ class Groups:
         # No cut follows a segment's last group, so the sums are reset there.
         for line, totals in zip(running, scorer.totals.take(self.node, axis=1), strict=True):
             line[last] -= totals
-        flat = running.reshape(-1)
-        left = np.add.accumulate(flat, out=flat).astype(np.float64).reshape(running.shape)
+        left = running_floats(running)
         weight = left[scorer.weight_line]
         gain = scorer.gain(scorer.centred(left[: scorer.weight_line], weight, node), weight, node)
         gain[last] = -1

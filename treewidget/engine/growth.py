@@ -101,7 +101,7 @@ def grow(
         level, kept = level.select(is_open)
         scorer = make_scorer(table, level, criterion, *least)
         if blocks is None:
-            blocks = Blocks(scorer)
+            blocks = Blocks(scorer, to_descend=True)
         else:
             n_yes = int(level.n[: searched.searchsorted(len(is_open) // 2)].sum())
             blocks.descend(origin if kept is None else origin.take(kept, mode="wrap"), n_yes)

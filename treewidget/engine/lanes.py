@@ -1,7 +1,8 @@
 """Ranked features as sorted rows, which stay grouped by node from level to level."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -26,11 +27,11 @@ class Lanes:
     by_subset: ClassVar[bool] = False
 
     @staticmethod
-    def join(parts: "list[Lanes]", features: list[int], n_gappy: int) -> "Lanes":
+    def join(parts: "list[Lanes]") -> "Lanes":
         ranks = None
         if any(part.ranks is not None for part in parts):
             ranks = np.concatenate([part.places if part.ranks is None else part.ranks for part in parts])
-        return Lanes(features, n_gappy, np.concatenate([part.places for part in parts]), ranks)
+        return Lanes(*joined_features(parts), np.concatenate([part.places for part in parts]), ranks)
 
     def group_by_node(self, level: Level) -> None:
         node = level.per_row(np.arange(len(level), dtype=np.min_scalar_type(len(level))))
@@ -72,6 +73,16 @@ class Lanes:
     def mark(self, level: Level, lane: Array, node: Array, items: Array, marks: Array) -> None:
         """Mark the rows of these ``items``, which lie in the given lanes and nodes."""
         marks[self.places.take(items, mode="wrap").astype(np.intp)] = True
+
+
+def joined_features(parts: Sequence[Any]) -> tuple[list[int], int]:
+    """The ``features`` and ``n_gappy`` of blocks set one after another."""
+    features: list[int] = []
+    n_gappy = 0
+    for part in parts:
+        n_gappy = len(features) + part.n_gappy if part.n_gappy else n_gappy
+        features += part.features
+    return features, n_gappy
 
 
 def missing_first(first: Array, count: Array, n_missing: Array) -> Array:

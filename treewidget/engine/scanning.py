@@ -7,7 +7,7 @@ import numpy as np
 from treewidget.data.schema import Array
 from treewidget.engine.criteria import x_log_x
 from treewidget.engine.lanes import Lanes
-from treewidget.engine.scoring import FULL_SCALE, ClassScorer, MeanScorer, Scorer
+from treewidget.engine.scoring import FULL_SCALE, ClassScorer, MeanScorer, Scorer, running_floats
 
 
 class Scanner(ABC):
@@ -57,9 +57,7 @@ class Scanner(ABC):
         """Running sums within each node, as floats. No cut follows a node's last row, so the sum is reset there."""
         if totals is not None:
             steps[:, self.last] -= totals
-        flat = steps.reshape(-1)
-        np.add.accumulate(flat, out=flat)
-        return steps.astype(np.float64)
+        return running_floats(steps)
 
     def _weighted_sides(self, weights: Array) -> tuple[Array, Array, Array]:
         """The weight to the left and right of each cut, and whether it is allowed. Overwrites ``weights``."""

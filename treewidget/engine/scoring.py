@@ -47,13 +47,6 @@ class Scorer(ABC):
         """Each node's amounts."""
         return np.array([*self.sums, *([] if self.weights is None else [self.whole_total]), self.level.n])
 
-    def add_up(self, slots: Array, n_slots: int) -> tuple[Array, Array]:
-        """The slots that hold rows, and lines of their amounts: sums, then weight if the rows have it, then rows."""
-        amounts = np.zeros((len(self.sums) - self.weight_line, n_slots), dtype=np.int64)
-        self._add_up(slots, amounts)
-        used = (amounts[-1] > 0).nonzero()[0]
-        return used, amounts.take(used, axis=1, mode="wrap")
-
     def too_small(self, rows: Array, weight: Array, node: Array) -> Array:
         """Whether a side of this size, or the other side, is smaller than a leaf may be."""
         found: Array = (rows < self.min_rows) | (rows > self.level.n[node] - self.min_rows)
@@ -72,7 +65,8 @@ class Scorer(ABC):
         return margin
 
     @abstractmethod
-    def _add_up(self, slots: Array, amounts: Array) -> None: ...
+    def add_up(self, slots: Array, n_slots: int) -> Array:
+        """The *amounts* of the rows in each slot: lines of sums, then of weight if rows have it, then of rows."""
 
     def centred(self, sums: Array, weight: Array, node: Array) -> Array:
         """Sums in the form that ``gain`` takes, in which they can still be added to one another."""
@@ -90,7 +84,15 @@ class Scorer(ABC):
         return gain
 
 
-def _add(totals: Array, slots: Array, values: Array) -> None:
+def running_floats(steps: Array) -> Array:
+    """The running sum through all of ``steps``, as floats in the same memory."""
+    floats = steps.view(np.float64)
+    # Accumulating in place would hold the GIL.
+    floats[...] = np.add.accumulate(steps.reshape(-1)).reshape(steps.shape)
+    return floats
+
+
+def add_into(totals: Array, slots: Array, values: Array) -> None:
     """Add the rows' ``values`` into their slots, for each line of ``slots``."""
     np.add.at(totals, slots.reshape(-1), values if len(slots) == 1 else values[None].repeat(len(slots), 0).ravel())
 
@@ -124,11 +126,13 @@ class MeanScorer(Scorer):
         self.sums, self.group_cost = np.add.reduceat(self.steps, level.starts)[None], 6
         self.unit, self.noise = (self.total / FULL_SCALE) ** 2, np.zeros(len(level)) + NOISE
 
-    def _add_up(self, slots: Array, amounts: Array) -> None:
-        amounts[-1] = np.bincount(slots.reshape(-1), minlength=amounts.shape[1])
-        _add(amounts[0], slots, self.steps)
+    def add_up(self, slots: Array, n_slots: int) -> Array:
+        amounts = np.zeros((1 - self.weight_line, n_slots), dtype=np.int64)
+        amounts[-1] = np.bincount(slots.reshape(-1), minlength=n_slots)
+        add_into(amounts[0], slots, self.steps)
         if self.weights is not None:
-            _add(amounts[1], slots, self.weights)
+            add_into(amounts[1], slots, self.weights)
+        return amounts
 
     def gain(self, sums: Array, weight: Array, node: Array) -> Array:
         return self._spread_gain(sums, weight, node, self.unit)
@@ -160,15 +164,16 @@ class ClassScorer(Scorer):
         """Both criteria need Σ f(weight of class k) on each side, with f(x) = x² or x log x."""
         return ((x_log_x(share) if self.entropy else share * share) * FULL_SCALE).astype(np.int64)
 
-    def _add_up(self, slots: Array, amounts: Array) -> None:
-        sums, n_slots = amounts[: self.weight_line], amounts.shape[1]
-        cells = _class_cells(self.level, slots, n_slots)
+    def add_up(self, slots: Array, n_slots: int) -> Array:
+        cells, shape = _class_cells(self.level, slots, n_slots), (len(self.sums) - self.weight_line, n_slots)
         if self.weights is None:
-            np.add.at(sums.reshape(-1), cells.reshape(-1), 1)
+            amounts = np.bincount(cells.reshape(-1), minlength=math.prod(shape)).reshape(shape)
         else:
-            _add(sums.reshape(-1), cells, self.weights)
+            amounts = np.zeros(shape, dtype=np.int64)
             amounts[-1] = np.bincount(slots.reshape(-1), minlength=n_slots)
-        np.add.reduce(sums, out=amounts[self.weight_line])
+            add_into(amounts.reshape(-1), cells, self.weights)
+        np.add.reduce(amounts[: self.weight_line], out=amounts[self.weight_line])
+        return amounts
 
     def centred(self, sums: Array, weight: Array, node: Array) -> Array:
         if self.entropy:

@@ -6,7 +6,7 @@ import numpy as np
 
 from treewidget.data.schema import MISSING, Array
 from treewidget.engine.groups import Groups
-from treewidget.engine.lanes import Lanes
+from treewidget.engine.lanes import Lanes, joined_features
 from treewidget.engine.level import Level, Move, ranges
 from treewidget.engine.scoring import Scorer
 from treewidget.engine.sorting import MISSING_RANK, sort_codes
@@ -57,11 +57,11 @@ class Tally:
         return Tally(features, gappy[-1] + 1 if gappy else 0, by_subset, codes, by_slot, used, n_used, span)
 
     @staticmethod
-    def join(parts: "list[Tally]", features: list[int], n_gappy: int) -> "Tally":
+    def join(parts: "list[Tally]") -> "Tally":
         offsets = np.cumsum([0, *(len(part.labels) for part in parts[:-1])])
         moved = [(p.slots + at, p.labels, p.used + at, p.n_used, p.span) for p, at in zip(parts, offsets, strict=True)]
         slots, labels, used, n_used, span = map(np.concatenate, zip(*moved, strict=True))
-        return Tally(features, n_gappy, parts[0].by_subset, slots, labels, used, n_used, span)
+        return Tally(*joined_features(parts), parts[0].by_subset, slots, labels, used, n_used, span)
 
     def descend(self, move: Move) -> None:
         """Rows that answered yes keep their slots, and the others move up by their line's span."""
@@ -80,11 +80,19 @@ class Tally:
         self.slots, self.used, self.span = renumbered.take(self.slots, mode="wrap"), used, self.n_used
         self.labels = np.empty(len(used) << self.room, dtype=np.intp)
 
+    def add_up(self, scorer: Scorer) -> Array:
+        return scorer.add_up(self.slots, len(self.labels))
+
+    def keep_used(self, amounts: Array) -> Array:
+        self.used = (amounts[-1] > 0).nonzero()[0]
+        kept: Array = amounts.take(self.used, axis=1, mode="wrap")
+        return kept
+
     def count(self, scorer: Scorer) -> Groups:
-        level, (n_lines, width) = scorer.level, self.slots.shape
-        self.used, amounts = scorer.add_up(self.slots, len(self.labels))
+        level, n_lines = scorer.level, len(self.slots)
+        amounts = self.keep_used(self.add_up(scorer))
         self.weights = amounts[scorer.weight_line].copy()
-        is_start = np.zeros((n_lines, width), dtype=bool)
+        is_start = np.zeros((n_lines, len(level.rows)), dtype=bool)
         is_start[:, level.starts] = True
         first = is_start.take(amounts[-1].cumsum() - amounts[-1]).nonzero()[0]
         groups = Groups.of(first, np.arange(len(level))[None].repeat(n_lines, axis=0).ravel(), amounts)
