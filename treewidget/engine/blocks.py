@@ -16,7 +16,7 @@ from treewidget.engine.scoring import Scorer
 from treewidget.engine.sorting import MISSING_RANK, grid_codes, sort_values
 from treewidget.engine.tallies import Tally
 
-BLOCK_CELLS = 131_072
+BLOCK_CELLS = 262_144
 LEAST_ROWS_TO_TALLY = 2048
 LEAST_ROWS_TO_BUNDLE = 8192
 ROOM_FOR_KINDS = 8

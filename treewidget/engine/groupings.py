@@ -1,10 +1,8 @@
 """Group levels in two where sorting them by mean is not enough.
 
-``groups`` has the shape (quantity, segment, level). Its quantities are the scorer's group sums, then weight, then
-rows; padding is all zero. Both searches return each segment's gain, and the levels on one side.
+``groups`` has the shape (quantity, segment, level). Its quantities are the scorer's amounts, with the sums centred;
+padding is all zero. Both searches return each segment's gain, and the levels on one side.
 """
-
-from functools import cache
 
 import numpy as np
 
@@ -18,8 +16,9 @@ MOST_MOVES = 12
 
 def _gains(scorer: Scorer, sides: Array, node: Array) -> Array:
     """The gain of each candidate side, or -1 where the size rule forbids it."""
-    gain = scorer.gain(sides[:-2], sides[-2], node)
-    gain[scorer.too_small(sides[-1], sides[-2], node)] = -1
+    weight = sides[scorer.weight_line]
+    gain = scorer.gain(sides[: scorer.weight_line], weight, node)
+    gain[scorer.too_small(sides[-1], weight, node)] = -1
     return gain
 
 
@@ -28,22 +27,26 @@ def _first_best(scorer: Scorer, gains: Array, node: Array) -> tuple[Array, Array
     return best[:, 0], (gains >= best - scorer.margin(np.abs(best), node)).argmax(axis=1)
 
 
-@cache
-def _memberships(width: int) -> Array:
-    """A column for each subset that holds the first level."""
-    return (np.arange(1, 2**width, 2) >> np.arange(width)[:, None] & 1).astype(np.float64)
-
-
 def exhaustive(scorer: Scorer, groups: Array, node: Array) -> tuple[Array, Array]:
-    members = _memberships(groups.shape[2])
-    sides = (groups.reshape(-1, len(members)) @ members).reshape(*groups.shape[:2], -1)
+    """Try every subset that holds the first level. A matrix product would wake BLAS threads, which slow ours."""
+    n_lines, n_segments, width = groups.shape
+    n_subsets = 2 ** (width - 1)
+    # NumPy is quickest with the longest axis last in memory.
+    if n_subsets > n_segments:
+        sides = np.empty((n_lines, n_segments, n_subsets))
+    else:
+        sides = np.empty((n_lines, n_subsets, n_segments)).transpose(0, 2, 1)
+    sides[..., 0] = groups[..., 0]
+    for level in range(1, width):
+        known = 2 ** (level - 1)
+        np.add(sides[..., :known], groups[..., level, None], out=sides[..., known : 2 * known])
     gain, choice = _first_best(scorer, _gains(scorer, sides, node), node)
-    return gain, members.T[choice] > 0
+    return gain, (2 * choice[:, None] + 1) >> np.arange(width) & 1 > 0
 
 
 def bounded(scorer: Scorer, groups: Array, node: Array) -> tuple[Array, Array]:
     """Cut the levels in a few promising orders, then improve the best cut by moving one level at a time."""
-    sums, weight, rows = groups[:-2], groups[-2], groups[-1]
+    sums, weight, rows = groups[: scorer.weight_line], groups[scorer.weight_line], groups[-1]
     centred = sums - sums.sum(axis=2, keepdims=True) * (weight / weight.sum(axis=1, keepdims=True))
     means = centred / np.maximum(weight, 1)
     segments = np.arange(len(weight))

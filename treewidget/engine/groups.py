@@ -6,7 +6,8 @@ import numpy as np
 
 from treewidget.data.schema import Array
 from treewidget.engine.level import run_lengths
-from treewidget.engine.scoring import Scorer, running_floats
+from treewidget.engine.scoring import Scorer
+from treewidget.engine.steps import running_floats
 
 
 @dataclass(eq=False, slots=True)

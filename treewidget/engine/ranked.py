@@ -54,7 +54,7 @@ class RankedCuts:
 
     def _n_before_cut(self, segment: Array) -> Array:
         first = self.first.take(segment)
-        n_before: Array = self.ties.take(self.ties.searchsorted(first)) - first + 1
+        n_before: Array = self.ties.take(self.ties.searchsorted(first), mode="clip") - first + 1
         return n_before
 
     def choose(self, segment: Array, node: Array, cuts: Cuts, at: Array | slice) -> tuple[Array, Array]:

@@ -7,17 +7,23 @@ import numpy as np
 from treewidget.data.schema import Array
 from treewidget.engine.criteria import x_log_x
 from treewidget.engine.lanes import Lanes
-from treewidget.engine.scoring import FULL_SCALE, ClassScorer, MeanScorer, Scorer, running_floats
+from treewidget.engine.scoring import ClassScorer, MeanScorer, Scorer
+from treewidget.engine.steps import FULL_SCALE, make_steps, running_floats
+
+MOST_CLASSES_FOR_STEPS = 5
 
 
 class Scanner(ABC):
-    """A cut with a score above zero gains ``(score - base) * scorer.unit``."""
+    """A cut with a score above zero gains ``(score - base) * unit``."""
 
     base: Array | float = 0.0
+    unit: Array
 
-    def __init__(self, scorer: Scorer) -> None:
-        self.scorer, self.level = scorer, (level := scorer.level)
+    def __init__(self, scorer: Scorer, winners_only: bool) -> None:
+        level = scorer.level
+        self.scorer, self.level, self.winners_only = scorer, level, winners_only
         self.last = level.starts + level.n - 1
+        self.node = level.per_row(np.arange(len(level), dtype=np.int32))
         self.left = np.arange(len(level.rows), dtype=np.float64)
         self.right = level.per_row(self.last + 0.0)
         self.right -= self.left
@@ -36,27 +42,36 @@ class Scanner(ABC):
         return score
 
     def gain(self, score: Array) -> Array:
-        gain: Array = np.maximum((score - self.base) * self.scorer.unit, 0)
+        gain: Array = np.maximum((score - self.base) * self.unit, 0)
         return gain
 
     def best_cuts(self, lanes: Lanes) -> tuple[Array, Array]:
-        """The best gain of each node of each lane (or -1), and each item after which a cut ties with it."""
-        score = self.scores(lanes)
+        """The best gain of each node of each lane (or -1), and each item after which a cut ties with it.
+
+        With ``winners_only``, a lane that another of the block beats has -1 too.
+        """
+        score, level = self.scores(lanes), self.level
+        (n_lanes, width), shares_best = score.shape, self.winners_only and len(score) > 1
         # Scores are never negative, so their bits order as they do, and integers reduce faster.
-        best = np.maximum.reduceat(score.view(np.int64), self.level.starts, axis=1).view(np.float64)
+        bits = np.maximum.reduce(score.view(np.int64), keepdims=True) if shares_best else score.view(np.int64)
+        best = np.maximum.reduceat(bits, level.starts, axis=1).view(np.float64)
         gain = self.gain(best)
-        reached = score >= self.level.per_row(np.maximum(best - self.scorer.margin(gain) / self.scorer.unit, 1e-300))
-        reached[-1, -1] = True  # Gives the nodes with no valid cut something to find.
-        np.putmask(gain, best <= 0, -1.0)
-        return gain.ravel(), reached.ravel().nonzero()[0]
+        bar = np.maximum(best - self.scorer.margin(gain) / self.unit, 1e-300)
+        ties = (score >= level.per_row(bar)).ravel().nonzero()[0]
+        if not shares_best:
+            return np.where(best > 0, gain, -1.0).ravel(), ties
+        lane = ties // width
+        node, gains = self.node.take(ties - lane * width), np.empty(n_lanes * len(level))
+        gains.fill(-1)
+        gains[lane * len(level) + node] = gain.take(node)
+        return gains, ties
 
     @abstractmethod
     def _scan(self, places: Array) -> Array: ...
 
-    def _running(self, steps: Array, totals: Array | None) -> Array:
+    def _running(self, steps: Array, totals: Array) -> Array:
         """Running sums within each node, as floats. No cut follows a node's last row, so the sum is reset there."""
-        if totals is not None:
-            steps[:, self.last] -= totals
+        steps[:, self.last] -= totals
         return running_floats(steps)
 
     def _weighted_sides(self, weights: Array) -> tuple[Array, Array, Array]:
@@ -70,21 +85,32 @@ class Scanner(ABC):
         return left, right, self.allowed & (np.minimum(left, right) >= self.level.per_row(self.scorer.min_weight))
 
 
-class MeanScanner(Scanner):
-    scorer: MeanScorer
+class StepScanner(Scanner):
+    """RSS, and Gini for a few classes, from running sums of residuals."""
 
-    def __init__(self, scorer: MeanScorer) -> None:
-        super().__init__(scorer)
+    def __init__(self, scorer: Scorer, winners_only: bool) -> None:
+        super().__init__(scorer, winners_only)
+        if isinstance(scorer, MeanScorer):
+            self.lines, self.unit = [scorer.steps], scorer.unit
+        else:
+            self.lines, self.unit = make_steps(self.level, scorer.table.n_classes, scorer.scaled, scorer.total)
         if scorer.weights is None:
             self.left *= self.right
             self.factor = np.divide(self.allowed, self.left, out=self.left)
         del self.left, self.right
 
+    @staticmethod
+    def _squared_sums(line: Array, places: Array) -> Array:
+        steps = line.take(places, mode="wrap")
+        steps[0, 0] += 1  # From an odd start the sums never reach zero, which tells a cut of no gain from no cut.
+        sums = running_floats(steps)
+        sums *= sums
+        return sums
+
     def _scan(self, places: Array) -> Array:
-        steps = self.scorer.steps.take(places, mode="wrap")
-        steps[0, 0] += 1
-        score = self._running(steps, self.scorer.sums)
-        score *= score
+        score = self._squared_sums(self.lines[0], places)
+        for line in self.lines[1:]:
+            score += self._squared_sums(line, places)
         if self.scorer.weights is None:
             score *= self.factor
             return score
@@ -104,8 +130,8 @@ class ClassScanner(Scanner):
 
     scorer: ClassScorer
 
-    def __init__(self, scorer: ClassScorer) -> None:
-        super().__init__(scorer)
+    def __init__(self, scorer: ClassScorer, winners_only: bool) -> None:
+        super().__init__(scorer, winners_only)
         # Sorted by class, then node, every lane has the same runs.
         totals = scorer.sums.ravel()
         lengths = totals if scorer.weights is None else scorer.by_class(None).ravel()
@@ -117,7 +143,7 @@ class ClassScanner(Scanner):
             self.shared_factors = self._factors(self.left, self.right, self.allowed)
             del self.earlier_runs, self.run_shrink, self.run_total
         del self.left, self.right
-        whole = scorer.total * scorer.shrink
+        whole, self.unit = scorer.total * scorer.shrink, scorer.unit
         self.base = (10 - x_log_x(whole)) * FULL_SCALE if scorer.entropy else scorer.terms / whole
 
     def _steps(self, passed: Array, own: Array | int) -> list[Array]:
@@ -149,21 +175,20 @@ class ClassScanner(Scanner):
         for target, step in zip(placed, steps, strict=True):
             target.reshape(-1)[by_class] = step
         if scorer.entropy:
-            score = self._running(placed[0], None)
+            score = running_floats(placed[0])
             score += factors[0]
             score *= factors[1]
             return score
         score = self._running(placed[0], scorer.terms)
         score *= factors[0]
         placed[1][:, self.level.starts] += scorer.terms
-        right = self._running(placed[1], None)
+        right = running_floats(placed[1])
         right *= factors[1]
         score += right
         return score
 
 
-def make_scanner(scorer: Scorer) -> Scanner:
-    if isinstance(scorer, ClassScorer):
-        return ClassScanner(scorer)
-    assert isinstance(scorer, MeanScorer)
-    return MeanScanner(scorer)
+def make_scanner(scorer: Scorer, winners_only: bool = False) -> Scanner:
+    if isinstance(scorer, ClassScorer) and (scorer.entropy or not 2 < len(scorer.sums) <= MOST_CLASSES_FOR_STEPS):
+        return ClassScanner(scorer, winners_only)
+    return StepScanner(scorer, winners_only)

@@ -1,8 +1,4 @@
-"""What a cut gains, from the sums of the rows on one side of it.
-
-Running sums pass through many nodes at once. They are kept in 64-bit integers, scaled node by node, so they are exact
-whatever the order of the rows, and one node's large values cannot swamp the next one's small ones.
-"""
+"""What a cut gains, from the sums of the rows on one side of it."""
 
 import math
 from abc import ABC, abstractmethod
@@ -14,12 +10,11 @@ from treewidget.data.schema import Array
 from treewidget.data.table import Table
 from treewidget.engine.criteria import NOISE, TIE, Criterion, x_log_x
 from treewidget.engine.level import Level
-
-FULL_SCALE = 2.0**58
+from treewidget.engine.steps import FULL_SCALE, make_steps
 
 
 class Scorer(ABC):
-    """Gains here are shares of a node's loss. ``weights`` are the rows' own, scaled to whole numbers."""
+    """Gains here are shares of a node's loss. ``weights`` are the rows' own, ``scaled`` and then made whole."""
 
     unit: Array
     noise: Array
@@ -34,6 +29,7 @@ class Scorer(ABC):
         self.table, self.level, self.min_rows = table, level, min_rows
         self.is_limited, self.min_weight = min_rows > 1 or min_weight > 0, None
         self.weights: Array | None = None
+        self.scaled: Array | None = None
         self.total, self.weight_line = level.weight, -1
         if level.weights is not None:
             self.scaled = np.ldexp(level.weights, level.per_row(52 - np.frexp(level.weight)[1]))
@@ -84,14 +80,6 @@ class Scorer(ABC):
         return gain
 
 
-def running_floats(steps: Array) -> Array:
-    """The running sum through all of ``steps``, as floats in the same memory."""
-    floats = steps.view(np.float64)
-    # Accumulating in place would hold the GIL.
-    floats[...] = np.add.accumulate(steps.reshape(-1)).reshape(steps.shape)
-    return floats
-
-
 def add_into(totals: Array, slots: Array, values: Array) -> None:
     """Add the rows' ``values`` into their slots, for each line of ``slots``."""
     np.add.at(totals, slots.reshape(-1), values if len(slots) == 1 else values[None].repeat(len(slots), 0).ravel())
@@ -103,28 +91,13 @@ def _class_cells(level: Level, slots: Array, n_slots: int) -> Array:
 
 
 class MeanScorer(Scorer):
-    """RSS, and Gini for two classes. With S the sum of residuals on one side, the loss falls by S² W / (W₁ W₂)."""
+    """RSS, and Gini for two classes, from one sum of residuals."""
 
     def __init__(self, table: Table, level: Level, min_rows: int, min_weight: float) -> None:
         super().__init__(table, level, min_rows, min_weight)
-        scale = FULL_SCALE / (np.sqrt(level.loss / level.weight / (2 if table.n_classes else 1)) * self.total)
-        if not table.n_classes:
-            residuals = level.per_row(scale)
-            residuals *= level.y
-        else:
-            residuals = level.value[:, ::-1] * (scale / level.weight)[:, None]
-            residuals[:, 0] *= -1
-            if self.weights is not None:
-                residuals = residuals.take(level.per_row(np.arange(0, residuals.size, 2)) + level.y)
-        if self.weights is not None:
-            residuals *= self.scaled
-        # Even steps from an odd start never sum to zero, which tells a cut of no gain from no cut.
-        self.steps = residuals.astype(np.int64)
-        self.steps &= -2
-        if self.steps.ndim == 2:
-            self.steps = self.steps.ravel().repeat(level.value.ravel().astype(np.intp))
-        self.sums, self.group_cost = np.add.reduceat(self.steps, level.starts)[None], 6
-        self.unit, self.noise = (self.total / FULL_SCALE) ** 2, np.zeros(len(level)) + NOISE
+        (self.steps,), self.unit = make_steps(level, table.n_classes, self.scaled, self.total)
+        self.sums, self.group_cost = np.zeros((1, len(level)), dtype=np.int64), 8
+        self.noise = self.sums[0] + NOISE
 
     def add_up(self, slots: Array, n_slots: int) -> Array:
         amounts = np.zeros((1 - self.weight_line, n_slots), dtype=np.int64)
@@ -152,7 +125,7 @@ class ClassScorer(Scorer):
         impurity = np.maximum(level.loss / level.weight, 1e-200)
         self.unit, self.gini_unit = 1 / (FULL_SCALE * self.total * self.shrink * impurity), 1 / impurity
         self.noise = NOISE * (table.n_classes if self.entropy else 1) / impurity
-        self.group_cost = 1 + table.n_classes * (2 if self.entropy else 1) // 2
+        self.group_cost = table.n_classes * (2 if self.entropy else 1)
 
     def by_class(self, weights: Array | None) -> Array:
         """The total of each class in each node, a line per class."""
@@ -194,6 +167,6 @@ class ClassScorer(Scorer):
 
 
 def make_scorer(table: Table, level: Level, criterion: Criterion, min_rows: int, min_weight: float = 0) -> Scorer:
-    if criterion == "entropy" or table.n_classes > 2:
+    if criterion == "entropy" or table.n_classes not in (0, 2):
         return ClassScorer(table, level, min_rows, min_weight, criterion)
     return MeanScorer(table, level, min_rows, min_weight)

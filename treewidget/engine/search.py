@@ -26,7 +26,7 @@ class Search:
         self.scorer, self.level = scorer, scorer.level
         held = blocks or Blocks(scorer)
         self.gains = np.empty((held.n_features, len(self.level)))
-        scanner, to_beat = parallel.once(lambda: make_scanner(scorer)), None
+        scanner, to_beat = parallel.once(lambda: make_scanner(scorer, winners_only)), None
 
         def search(index: int) -> RankedCuts | SubsetCuts:
             block = held.read(index)

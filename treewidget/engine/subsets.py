@@ -43,7 +43,7 @@ class SubsetCuts:
         """Enumerate, or search within bounds, in batches of segments padded to one width."""
         count, node, weight = self.count, groups.node, groups.amounts[scorer.weight_line]
         sums = scorer.centred(groups.amounts[: scorer.weight_line], weight, node.repeat(count))
-        amounts = np.vstack((sums, weight, groups.amounts[-1]), dtype=np.float64)
+        amounts = np.vstack((sums, groups.amounts[scorer.weight_line :]), dtype=np.float64)
         widths = np.where(self.approximate, 2 ** np.frexp(count)[1], np.maximum(count, 4)) * unsettled
         for width in np.unique(widths[unsettled]).tolist():
             alike = (widths == width).nonzero()[0]

@@ -1,0 +1,61 @@
+"""Each row's residual as a whole-number *step*, so that running sums are exact whatever the order of the rows.
+
+Steps are scaled node by node, so one node's large values cannot swamp the next one's small ones. They are even, and add
+up to zero in each node. With S their sum on one side of a cut, the cut gains ``unit × S² / (W₁ W₂)``.
+"""
+
+from functools import cache
+
+import numpy as np
+
+from treewidget.data.schema import Array
+from treewidget.engine.level import Level
+
+FULL_SCALE = 2.0**58
+SIGNS = np.array([-2, 2])
+
+
+def make_steps(level: Level, n_classes: int, weights: Array | None, total: Array) -> tuple[list[Array], Array]:
+    """Lines of steps, whose gains add up, and their ``unit``. ``total`` is each node's sum of ``weights``."""
+    spread = np.sqrt(level.loss / level.weight)
+    scale = FULL_SCALE / 2 / (spread * total)
+    if n_classes == 2 and weights is None:
+        counts, half_step = level.value.astype(np.int64), (scale / total).astype(np.int64)
+        steps = (counts[:, ::-1] * half_step[:, None] * SIGNS).ravel().repeat(counts.ravel())
+        return [steps], 0.5 / (spread * half_step * total) ** 2
+    if n_classes:
+        of_class = np.einsum("nm,jmk->jnk", level.value * (scale / level.weight)[:, None], _contrasts(n_classes))
+        cells = level.per_row(np.arange(0, level.value.size, n_classes)) + level.y
+        lines = [line.take(cells, mode="wrap") for line in of_class]
+    else:
+        lines = [level.per_row(scale)]
+        lines[0] *= level.y
+    return [_balanced(level, line if weights is None else line * weights) for line in lines], (total / FULL_SCALE) ** 2
+
+
+@cache
+def _contrasts(n_classes: int) -> Array:
+    """How far class k lies from class m along each axis j of the space in which Gini is a variance."""
+    size, classes = np.arange(1, n_classes)[:, None], np.arange(n_classes)
+    axes = (size * (classes == size) - (classes < size)) / np.sqrt(size * (size + 1))
+    distances: Array = axes[:, None, :] - axes[:, :, None]
+    return distances
+
+
+def _balanced(level: Level, halves: Array) -> Array:
+    """Round, share out what that leaves over in each node, and double."""
+    steps = halves.astype(np.int64)
+    shares, lengths = np.empty((2, 2 * len(level)), dtype=np.int64)
+    np.divmod(np.add.reduceat(steps, level.starts), level.n, out=(shares[1::2], lengths[::2]))
+    shares[::2], lengths[1::2] = shares[1::2] + 1, level.n - lengths[::2]
+    steps -= shares.repeat(lengths)
+    steps += steps
+    return steps
+
+
+def running_floats(steps: Array) -> Array:
+    """The running sum through all of ``steps``, as floats in the same memory."""
+    floats = steps.view(np.float64)
+    # Accumulating in place would hold the GIL.
+    floats[...] = np.add.accumulate(steps.reshape(-1)).reshape(steps.shape)
+    return floats
