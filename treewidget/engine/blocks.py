@@ -124,9 +124,9 @@ class Blocks:
 
     def _batches(self, blocks: Iterator[Block]) -> Iterator[list[Block]]:
         batch: list[Block] = []
-        n_lines = 0
+        n_lines, most = 0, min(BLOCK_CELLS, max(BLOCK_CELLS // 3, self.n_features * self.width // 3))
         for block in blocks:
-            if batch and (isinstance(block, Bundle) or (n_lines + len(block.features)) * self.width > BLOCK_CELLS):
+            if batch and (isinstance(block, Bundle) or (n_lines + len(block.features)) * self.width > most):
                 yield batch
                 batch, n_lines = [], 0
             batch.append(block)
@@ -137,7 +137,7 @@ class Blocks:
 def _likeness(block: Block) -> tuple[int, bool, int]:
     if isinstance(block, Lanes):
         return 2, not block.n_gappy, block.ranks is None
-    kind = (0 if block.by_subset else 3) + (not isinstance(block, Bundle))
+    kind = (0 if block.by_subset else 3) + isinstance(block, Bundle)
     return kind, not block.n_gappy, -len(block.used) // len(block.features)
 
 

@@ -12,6 +12,8 @@ from treewidget.data.schema import Array
 from treewidget.engine.level import Level
 
 FULL_SCALE = 2.0**58
+MOST_ROWS_TO_BALANCE_ON_ONE = 1024
+"""A larger node has smaller steps, and one row alone could not take its leftover without breaking ties."""
 SIGNS = np.array([-2, 2])
 
 
@@ -43,12 +45,16 @@ def _contrasts(n_classes: int) -> Array:
 
 
 def _balanced(level: Level, halves: Array) -> Array:
-    """Round, share out what that leaves over in each node, and double."""
+    """Round, take back what that leaves over in each node, and double."""
     steps = halves.astype(np.int64)
-    shares, lengths = np.empty((2, 2 * len(level)), dtype=np.int64)
-    np.divmod(np.add.reduceat(steps, level.starts), level.n, out=(shares[1::2], lengths[::2]))
-    shares[::2], lengths[1::2] = shares[1::2] + 1, level.n - lengths[::2]
-    steps -= shares.repeat(lengths)
+    leftover = np.add.reduceat(steps, level.starts)
+    for node in (level.n > MOST_ROWS_TO_BALANCE_ON_ONE).nonzero()[0].tolist():
+        own = steps[level.starts[node] :][: level.n[node]]
+        each, odd = divmod(int(leftover[node]), len(own))
+        own[:odd] -= each + 1
+        own[odd:] -= each
+        leftover[node] = 0
+    steps[level.starts] -= leftover
     steps += steps
     return steps
 
