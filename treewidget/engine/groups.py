@@ -43,7 +43,7 @@ class Groups:
         # No cut follows a segment's last group, so the sums are reset there.
         for line, totals in zip(running, scorer.totals.take(self.node, axis=1), strict=True):
             line[last] -= totals
-        left = running_floats(running)
+        left = running_floats(running)[0]
         weight = left[scorer.weight_line]
         gain = scorer.gain(scorer.centred(left[: scorer.weight_line], weight, node), weight, node)
         gain[last] = -1

@@ -11,6 +11,8 @@ from treewidget.engine.level import Level, Move, ranges
 from treewidget.engine.scoring import Scorer
 from treewidget.engine.sorting import MISSING_RANK
 
+STRETCH = 65_536
+
 
 @dataclass(eq=False, slots=True)
 class Lanes:
@@ -36,18 +38,27 @@ class Lanes:
     def group_by_node(self, level: Level) -> None:
         node = level.per_row(np.arange(len(level), dtype=np.min_scalar_type(len(level))))
         order = node.take(self.places).argsort(axis=1, kind="stable")
-        self._reorder(self.places, order + np.arange(0, order.size, len(node))[:, None])
+        self.places = np.take_along_axis(self.places, order, axis=1)
+        self.ranks = None if self.ranks is None else np.take_along_axis(self.ranks, order, axis=1)
+
+    def stretches(self) -> list[slice]:
+        """A long lane, which is alone in its block, is worked through in pieces that stay in cache."""
+        n_lines, width = self.places.shape
+        step = width if n_lines > 1 or width < 2 * STRETCH else STRETCH
+        return [slice(start, start + step) for start in range(0, width, step)]
 
     def descend(self, move: Move) -> None:
-        places = move.destination.take(self.places, mode="wrap")
-        flat = places.reshape(-1)
-        sides = flat.view(np.uint32) < move.n_yes, flat >= move.n_yes
-        self._reorder(places, np.concatenate([side.nonzero()[0].reshape(len(places), -1) for side in sides], axis=1))
-
-    def _reorder(self, places: Array, order: Array) -> None:
-        self.places = places.take(order, mode="wrap")
-        if self.ranks is not None:
-            self.ranks = self.ranks.take(order, mode="wrap")
+        shape, filled = (len(self.places), len(move.origin)), [0, move.n_yes]
+        places, ranks = np.empty(shape, np.int32), None if self.ranks is None else np.empty(shape, np.int32)
+        for stretch in self.stretches():
+            moved = move.destination.take(self.places[:, stretch], mode="wrap").ravel()
+            for side, chosen in enumerate((moved.view(np.uint32) < move.n_yes, moved >= move.n_yes)):
+                order = chosen.nonzero()[0].reshape(len(places), -1)
+                into = slice(filled[side], filled[side] + order.shape[1])
+                places[:, into], filled[side] = moved.take(order, mode="wrap"), into.stop
+                if self.ranks is not None and ranks is not None:
+                    ranks[:, into] = self.ranks[:, stretch].take(order, mode="wrap")
+        self.places, self.ranks = places, ranks
 
     def count_missing(self, level: Level) -> Array:
         assert self.ranks is not None

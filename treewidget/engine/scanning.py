@@ -11,6 +11,7 @@ from treewidget.engine.scoring import ClassScorer, MeanScorer, Scorer
 from treewidget.engine.steps import FULL_SCALE, make_steps, running_floats
 
 MOST_CLASSES_FOR_STEPS = 5
+LEAST_ROWS_TO_COMPARE_BY_NODE = 16_384
 
 
 class Scanner(ABC):
@@ -35,7 +36,7 @@ class Scanner(ABC):
 
     def scores(self, lanes: Lanes) -> Array:
         """The score of cutting after each item; zero between equal values, and where no cut is allowed."""
-        score = self._scan(lanes.places)
+        score = self._scan(lanes)
         if lanes.ranks is not None:
             ranks = lanes.ranks.reshape(-1)
             score.reshape(-1)[:-1] *= ranks[1:] != ranks[:-1]
@@ -57,7 +58,7 @@ class Scanner(ABC):
         best = np.maximum.reduceat(bits, level.starts, axis=1).view(np.float64)
         gain = self.gain(best)
         bar = np.maximum(best - self.scorer.margin(gain) / self.unit, 1e-300)
-        ties = (score >= level.per_row(bar)).ravel().nonzero()[0]
+        ties = self._reaching(score, bar).ravel().nonzero()[0]
         if not shares_best:
             return np.where(best > 0, gain, -1.0).ravel(), ties
         lane = ties // width
@@ -66,13 +67,22 @@ class Scanner(ABC):
         gains[lane * len(level) + node] = gain.take(node)
         return gains, ties
 
+    def _reaching(self, score: Array, bar: Array) -> Array:
+        if len(self.level) * LEAST_ROWS_TO_COMPARE_BY_NODE > score.size:
+            reached: Array = score >= self.level.per_row(bar)
+            return reached
+        reached = np.empty(score.shape, dtype=bool)
+        for node, (start, last) in enumerate(zip(self.level.starts.tolist(), self.last.tolist(), strict=True)):
+            np.greater_equal(score[:, start : last + 1], bar[:, node, None], out=reached[:, start : last + 1])
+        return reached
+
     @abstractmethod
-    def _scan(self, places: Array) -> Array: ...
+    def _scan(self, lanes: Lanes) -> Array: ...
 
     def _running(self, steps: Array, totals: Array) -> Array:
         """Running sums within each node, as floats. No cut follows a node's last row, so the sum is reset there."""
         steps[:, self.last] -= totals
-        return running_floats(steps)
+        return running_floats(steps)[0]
 
     def _weighted_sides(self, weights: Array) -> tuple[Array, Array, Array]:
         """The weight to the left and right of each cut, and whether it is allowed. Overwrites ``weights``."""
@@ -97,27 +107,39 @@ class StepScanner(Scanner):
         if scorer.weights is None:
             self.left *= self.right
             self.factor = np.divide(self.allowed, self.left, out=self.left)
+        else:
+            self.factor = self.allowed
         del self.left, self.right
 
-    @staticmethod
-    def _squared_sums(line: Array, places: Array) -> Array:
-        steps = line.take(places, mode="wrap")
-        steps[0, 0] += 1  # From an odd start the sums never reach zero, which tells a cut of no gain from no cut.
-        sums = running_floats(steps)
-        sums *= sums
-        return sums
+    def _squared_sums(self, places: Array, carried: list[int]) -> Array:
+        """``carried`` holds each line's running sum, and is brought up to date."""
+        for index, line in enumerate(self.lines):
+            steps = line.take(places, mode="wrap")
+            steps[0, 0] += carried[index]
+            sums, carried[index] = running_floats(steps)
+            sums *= sums
+            if index == 0:
+                total = sums
+            else:
+                total += sums
+        return total
 
-    def _scan(self, places: Array) -> Array:
-        score = self._squared_sums(self.lines[0], places)
-        for line in self.lines[1:]:
-            score += self._squared_sums(line, places)
+    def _scan(self, lanes: Lanes) -> Array:
+        # From an odd start the sums never reach zero, which tells a cut of no gain from no cut.
+        stretches, carried = lanes.stretches(), [1] * len(self.lines)
+        score = np.empty(lanes.places.shape) if len(stretches) > 1 else None
+        for stretch in stretches:
+            part = self._squared_sums(lanes.places[:, stretch], carried)
+            score = part if score is None else score
+            np.multiply(part, self.factor[stretch], out=score[:, stretch])
+        assert score is not None
         if self.scorer.weights is None:
-            score *= self.factor
             return score
-        left, right, allowed = self._weighted_sides(self.scorer.weights.take(places, mode="wrap"))
+        left, right, allowed = self._weighted_sides(self.scorer.weights.take(lanes.places, mode="wrap"))
         left *= right
         score /= left
-        score *= allowed
+        if allowed is not self.allowed:
+            score *= allowed
         return score
 
 
@@ -160,8 +182,8 @@ class ClassScanner(Scanner):
             return [(10 - x_log_x(left * shrink) - x_log_x(right * shrink)) * FULL_SCALE, allowed]
         return [allowed / (left * shrink), allowed / (right * shrink)]
 
-    def _scan(self, places: Array) -> Array:
-        scorer = self.scorer
+    def _scan(self, lanes: Lanes) -> Array:
+        scorer, places = self.scorer, lanes.places
         by_class = self.level.y.take(places, mode="wrap").argsort(axis=1, kind="stable")
         if len(places) > 1:
             by_class += np.arange(0, places.size, places.shape[1])[:, None]
@@ -175,14 +197,14 @@ class ClassScanner(Scanner):
         for target, step in zip(placed, steps, strict=True):
             target.reshape(-1)[by_class] = step
         if scorer.entropy:
-            score = running_floats(placed[0])
+            score = running_floats(placed[0])[0]
             score += factors[0]
             score *= factors[1]
             return score
         score = self._running(placed[0], scorer.terms)
         score *= factors[0]
         placed[1][:, self.level.starts] += scorer.terms
-        right = running_floats(placed[1])
+        right = running_floats(placed[1])[0]
         right *= factors[1]
         score += right
         return score

@@ -6,6 +6,7 @@ Sorting is several times faster than argsort, so each value's place rides in the
 import numpy as np
 
 from treewidget.data.schema import Array
+from treewidget.engine.level import ranges
 
 MISSING_RANK = 2**31 - 1
 LAST = np.int64(2**63 - 1)
@@ -62,10 +63,12 @@ def sort_values(values: Array) -> tuple[int, Array, Array | None]:
     order.sort(axis=1)
     order &= low
     keys = keys.take(order if lines == 1 else order + np.arange(0, keys.size, width)[:, None], mode="wrap")
-    for line in np.flatnonzero((keys[:, 1:] < keys[:, :-1]).any(axis=1)):
+    misplaced = keys[:, 1:] < keys[:, :-1]
+    for line in np.flatnonzero(misplaced.any(axis=1)):
         # Values that differ only in those bits may be out of order. They are few, and sort among themselves.
-        close = (keys[line, 1:] ^ keys[line, :-1]).view(np.uint64) <= np.uint64(low)
-        at = np.flatnonzero(np.append(close, False) | np.append(False, close))
+        prefixes = np.unique(keys[line, :-1][misplaced[line]] & ~low)
+        starts = keys[line].searchsorted(prefixes)
+        at = ranges(starts, keys[line].searchsorted(prefixes | low, "right") - starts)
         mend = at[keys[line, at].argsort(kind="stable")]
         keys[line, at], order[line, at] = keys[line, mend], order[line, mend]
 

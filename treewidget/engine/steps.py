@@ -59,9 +59,9 @@ def _balanced(level: Level, halves: Array) -> Array:
     return steps
 
 
-def running_floats(steps: Array) -> Array:
-    """The running sum through all of ``steps``, as floats in the same memory."""
-    floats = steps.view(np.float64)
+def running_floats(steps: Array) -> tuple[Array, int]:
+    """The running sum through all of ``steps``, as floats in the same memory, and its exact end."""
     # Accumulating in place would hold the GIL.
-    floats[...] = np.add.accumulate(steps.reshape(-1)).reshape(steps.shape)
-    return floats
+    floats, running = steps.view(np.float64), np.add.accumulate(steps.reshape(-1))
+    floats[...] = running.reshape(steps.shape)
+    return floats, running[-1]
