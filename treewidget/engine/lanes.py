@@ -12,6 +12,7 @@ from treewidget.engine.scoring import Scorer
 from treewidget.engine.sorting import MISSING_RANK
 
 STRETCH = 65_536
+LEAST_RUN_TO_SLICE = 512
 
 
 @dataclass(eq=False, slots=True)
@@ -60,17 +61,19 @@ class Lanes:
                     ranks[:, into] = self.ranks[:, stretch].take(order, mode="wrap")
         self.places, self.ranks = places, ranks
 
-    def count_missing(self, level: Level) -> Array:
+    def twins(self, level: Level) -> "tuple[Lanes, Array]":
+        """The gappy lanes with each node's missing values moved to its front, and how many each node has."""
         assert self.ranks is not None
-        gaps = self.ranks[: self.n_gappy] == MISSING_RANK
-        return np.add.reduceat(gaps, level.starts, axis=1, dtype=np.int32).ravel()
-
-    def extended(self, items: Array) -> "Lanes":
-        """With further lines, made of these ``items``."""
-        assert self.ranks is not None
-        lines = items.reshape(-1, self.places.shape[1])
-        places, ranks = (np.concatenate((old, old.take(lines, mode="wrap"))) for old in (self.places, self.ranks))
-        return Lanes(self.features, self.n_gappy, places, ranks)
+        ranks, width = self.ranks[: self.n_gappy], len(level.rows)
+        n_missing = np.add.reduceat(ranks == MISSING_RANK, level.starts, axis=1, dtype=np.int32)
+        starts, lengths = missing_first(np.arange(0, ranks.size, width)[:, None] + level.starts, level.n, n_missing)
+        if len(starts) * LEAST_RUN_TO_SLICE > ranks.size:
+            items = ranges(starts, lengths)
+            moved = [old.take(items, mode="wrap") for old in (self.places, ranks)]
+        else:
+            runs = list(map(slice, starts.tolist(), (starts + lengths).tolist()))
+            moved = [np.concatenate([flat[run] for run in runs]) for flat in (self.places.ravel(), ranks.ravel())]
+        return Lanes([], 0, moved[0].reshape(ranks.shape), moved[1].reshape(ranks.shape)), n_missing.ravel()
 
     def rows(self, level: Level, items: Array) -> Array:
         return level.rows.take(self.places.take(items))
@@ -96,9 +99,9 @@ def joined_features(parts: Sequence[Any]) -> tuple[list[int], int]:
     return features, n_gappy
 
 
-def missing_first(first: Array, count: Array, n_missing: Array) -> Array:
-    """The items of each run, with its last ``n_missing`` moved to the front."""
-    starts, lengths = np.empty((2, 2 * len(first)), dtype=np.intp)
-    lengths[::2], lengths[1::2] = n_missing, count - n_missing
-    starts[::2], starts[1::2] = first + lengths[1::2], first
-    return ranges(starts, lengths)
+def missing_first(first: Array, count: Array, n_missing: Array) -> tuple[Array, Array]:
+    """Starts and lengths that read each segment's last ``n_missing`` items, and then its others."""
+    starts, lengths = np.empty((2, *first.shape, 2), dtype=np.intp)
+    lengths[..., 0], lengths[..., 1] = n_missing, count - n_missing
+    starts[..., 0], starts[..., 1] = first + lengths[..., 1], first
+    return starts.ravel(), lengths.ravel()

@@ -4,7 +4,7 @@ import numpy as np
 
 from treewidget.data.schema import MISSING, Array
 from treewidget.engine.blocks import Block
-from treewidget.engine.lanes import Lanes, missing_first
+from treewidget.engine.lanes import STRETCH, Lanes, missing_first
 from treewidget.engine.level import ranges
 from treewidget.engine.question import Cuts, Flag
 from treewidget.engine.scanning import Scanner
@@ -40,17 +40,21 @@ class RankedCuts:
         if self.n_twins:
             first, self.count = groups.first[: self.n_twins], groups.count[: self.n_twins]
             self.n_missing = (tally.label(first + self.count - 1) == MISSING).astype(np.intp)
-            groups = groups.extended(missing_first(first, self.count, self.n_missing), self.n_twins)
+            groups = groups.extended(ranges(*missing_first(first, self.count, self.n_missing)), self.n_twins)
         self.first = groups.first
         return groups.best_cuts(self.scorer)[:2]
 
     def _search_rows(self, lanes: Lanes, scanner: Scanner) -> tuple[Array, Array]:
         level, (n_lines, width) = self.scorer.level, lanes.places.shape
         self.first = (np.arange(0, (n_lines + lanes.n_gappy) * width, width)[:, None] + level.starts).ravel()
-        if self.n_twins:
-            self.count, self.n_missing = level.n[None].repeat(lanes.n_gappy, axis=0).ravel(), lanes.count_missing(level)
-            lanes = lanes.extended(missing_first(self.first[: self.n_twins], self.count, self.n_missing))
-        return scanner.best_cuts(lanes)
+        if not self.n_twins:
+            return scanner.best_cuts(lanes)
+        twins, self.n_missing = lanes.twins(level)
+        self.count = level.n[None].repeat(lanes.n_gappy, axis=0).ravel()
+        if lanes.places.size <= STRETCH:
+            return scanner.best_cuts(Lanes.join([lanes, twins]))
+        (gains, ties), (twin_gains, twin_ties) = scanner.best_cuts(lanes), scanner.best_cuts(twins)
+        return np.concatenate((gains, twin_gains)), np.concatenate((ties, twin_ties + lanes.places.size))
 
     def _n_before_cut(self, segment: Array) -> Array:
         first = self.first.take(segment)

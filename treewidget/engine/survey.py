@@ -8,7 +8,6 @@ from treewidget.data.schema import Array
 from treewidget.data.table import Table
 from treewidget.engine.blocks import sorted_lanes
 from treewidget.engine.criteria import Criterion, at_least, comparable
-from treewidget.engine.lanes import missing_first
 from treewidget.engine.level import Level
 from treewidget.engine.nodes import Nodes
 from treewidget.engine.question import Cuts, Flag, Question
@@ -94,9 +93,9 @@ class Profile:
 def profile(table: Table, criterion: Criterion, level: Level, feature: int, missing_yes: bool) -> Profile:
     lanes, scorer = sorted_lanes(table, level, [feature]), make_scorer(table, _searchable(level), criterion, 1)
     if missing_yes and lanes.n_gappy:
-        lanes = lanes.extended(missing_first(level.starts, level.n, lanes.count_missing(level)))
-    scanner, rows = make_scanner(scorer), level.rows.take(lanes.places[-1])
-    score = scanner.scores(lanes)[-1]
+        lanes = lanes.twins(level)[0]
+    scanner, rows = make_scanner(scorer), level.rows.take(lanes.places[0])
+    score = scanner.scores(lanes)[0]
     present = ~table.columns[feature].take(rows).missing()
     at = np.flatnonzero((score[:-1] > 0) & present[:-1] & present[1:])
     gain = scanner.gain(score[at])
