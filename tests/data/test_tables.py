@@ -132,6 +132,16 @@ def test_a_target_passed_as_a_series_does_not_leak_into_the_features(titanic):
         assert "survived" not in tw.fit(titanic, titanic["survived"]).features
 
 
+def test_equal_text_is_one_level_whether_or_not_it_is_one_object():
+    words = [*("".join(letters) for letters in ("ab", "cd", "ab", "cd")), None, float("nan"), " "]
+    picks = np.random.default_rng(0).integers(0, len(words), 10_000)
+    table = pd.DataFrame({"word": pd.Series(np.array(words, dtype=object)[picks], dtype=object)})
+    y = np.array(["first", "second", "first", "second", "none", "none", "none"])[picks]
+    tree = tw.fit(table, y)
+    assert tree.n_leaves == 3
+    assert (tree.predict(table) == y).all()
+
+
 def test_codes_with_leading_zeros_stay_categories():
     table = pd.DataFrame({"zip": ["02134", "10001", "94110"] * 2})
     tree = tw.fit(table, list("abaaba"))

@@ -23,6 +23,7 @@ class Bundle(Tally):
     @staticmethod
     def tie(parts: list[Tally]) -> "Bundle":
         """From tallies of one feature each, in a level of one node."""
+        parts = sorted(parts, key=lambda part: not part.n_gappy)
         joint, n_kinds = np.zeros_like(parts[0].slots), 1
         for part in parts:
             digits = np.empty(len(part.labels), dtype=np.intp)

@@ -104,7 +104,9 @@ def grow(
             blocks = Blocks(scorer, to_descend=True)
         else:
             n_yes = int(level.n[: searched.searchsorted(len(is_open) // 2)].sum())
-            blocks.descend(origin if kept is None else origin.take(kept, mode="wrap"), n_yes)
+            origin = origin if kept is None else origin.take(kept, mode="wrap")
+            blocks.descend(scorer, origin, n_yes)
+        del kept
         progress(min(0.99, max((len(generations) - 1) / levels_expected, 1 - len(level.rows) / n_rows)))
 
         search = Search(scorer, blocks, winners_only=True)

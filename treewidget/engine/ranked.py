@@ -3,7 +3,7 @@
 import numpy as np
 
 from treewidget.data.schema import MISSING, Array
-from treewidget.engine.blocks import Block
+from treewidget.engine.arranging import Block
 from treewidget.engine.lanes import STRETCH, Lanes, missing_first
 from treewidget.engine.level import ranges
 from treewidget.engine.question import Cuts, Flag

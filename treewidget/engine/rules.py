@@ -41,6 +41,8 @@ class Rules:
 
     def in_rows(self, n_rows: int) -> "Rules":
         """The same rules with fractions turned into counts."""
+        if isinstance(self.min_samples_split, int) and isinstance(self.min_samples_leaf, int):
+            return self
 
         def rows(size: float, least: int) -> int:
             return size if isinstance(size, int) else max(least, math.ceil(size * n_rows))

@@ -11,7 +11,7 @@ from treewidget.engine.scoring import ClassScorer, MeanScorer, Scorer
 from treewidget.engine.steps import FULL_SCALE, make_steps, running_floats
 
 MOST_CLASSES_FOR_STEPS = 5
-LEAST_ROWS_TO_COMPARE_BY_NODE = 16_384
+LEAST_CELLS_TO_COMPARE_BY_NODE = 6000
 
 
 class Scanner(ABC):
@@ -68,7 +68,7 @@ class Scanner(ABC):
         return gains, ties
 
     def _reaching(self, score: Array, bar: Array) -> Array:
-        if len(self.level) * LEAST_ROWS_TO_COMPARE_BY_NODE > score.size:
+        if len(self.level) * LEAST_CELLS_TO_COMPARE_BY_NODE > score.size:
             reached: Array = score >= self.level.per_row(bar)
             return reached
         reached = np.empty(score.shape, dtype=bool)

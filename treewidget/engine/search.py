@@ -6,7 +6,8 @@ import numpy as np
 
 from treewidget.data.schema import Array
 from treewidget.engine import parallel
-from treewidget.engine.blocks import Block, Blocks
+from treewidget.engine.arranging import Block
+from treewidget.engine.blocks import Blocks
 from treewidget.engine.lanes import Lanes
 from treewidget.engine.question import Cuts
 from treewidget.engine.ranked import RankedCuts
@@ -29,7 +30,7 @@ class Search:
         scanner, to_beat = parallel.once(lambda: make_scanner(scorer, winners_only)), None
 
         def search(index: int) -> RankedCuts | SubsetCuts:
-            block = held.read(index)
+            block = held.read(scorer, index)
             found: RankedCuts | SubsetCuts
             if isinstance(block, Tally) and block.by_subset:
                 found = SubsetCuts(scorer, block, to_beat)

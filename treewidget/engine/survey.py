@@ -6,7 +6,7 @@ import numpy as np
 
 from treewidget.data.schema import Array
 from treewidget.data.table import Table
-from treewidget.engine.blocks import sorted_lanes
+from treewidget.engine.arranging import sorted_lanes
 from treewidget.engine.criteria import Criterion, at_least, comparable
 from treewidget.engine.level import Level
 from treewidget.engine.nodes import Nodes
