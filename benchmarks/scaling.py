@@ -15,6 +15,12 @@ import treewidget as tw
 from benchmarks.timing import best_time, heading, ms, row
 from benchmarks.workloads import synthetic
 
+MEMORY_CASES = {
+    "2 classes": {"classes": 2},
+    "regression, 10% missing": {"classes": 0, "missing": True},
+    "regression, mixed": {"classes": 0, "mixed": True},
+}
+
 
 def once(work):
     start = time.perf_counter()
@@ -70,7 +76,7 @@ def step_and_grow(data):
 
 
 def memory():
-    for name, options in (("2 classes", {"classes": 2}), ("regression, 10% missing", {"classes": 0, "missing": True})):
+    for name, options in MEMORY_CASES.items():
         data = synthetic(1_000_000, **options)
         table = data.X.memory_usage().sum() / 1e6
         for doing, work in (("`fit`", lambda d: tw.fit(d.X, d.y, max_depth=8)), ("widget", step_and_grow)):

@@ -29,7 +29,6 @@ def forced(counts, sorts_after, unties_after, block_cells, room):
         patch.multiple(
             arranging,
             LEAST_ROWS_TO_TALLY=0,
-            LEAST_ROWS_TO_BUNDLE=0,
             ROOM_FOR_KINDS=room,
             is_worth_sorting=lambda scorer, tally: not (counts or tally.by_subset),
         ),
@@ -80,7 +79,7 @@ def test_every_form_steps_and_grows_on_in_the_same_way(problem, form):
 
 @pytest.mark.parametrize("classes", [0, 2, 4, 7])
 def test_a_table_that_passes_through_every_form_gives_the_tree_of_sorted_rows(classes):
-    rng, n = np.random.default_rng(classes), 12_000
+    rng, n = np.random.default_rng(classes), 20_000
     table = pd.DataFrame({f"n{i}": rng.integers(0, top, n) / 10 for i, top in enumerate([2, 2, 3, 5, 40, 900])})
     table = table.assign(root=np.sqrt(rng.integers(0, 30, n)), real=rng.normal(size=n))
     signal = table.sum(axis=1).to_numpy() % 3 + rng.normal(size=n)
@@ -94,7 +93,7 @@ def test_a_table_that_passes_through_every_form_gives_the_tree_of_sorted_rows(cl
         tree = tw.fit(table, y)
     assert untie.called
     assert sort.called
-    with patch.multiple(arranging, LEAST_ROWS_TO_TALLY=n + 1, LEAST_ROWS_TO_BUNDLE=n + 1):
+    with patch.multiple(arranging, LEAST_ROWS_TO_TALLY=n + 1):
         assert tw.fit(table, y) == tree
 
 

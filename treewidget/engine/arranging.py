@@ -19,8 +19,9 @@ Block: TypeAlias = Lanes | Tally
 
 BLOCK_CELLS = 262_144
 """Features are handled together up to about this many values: few calls, on arrays that stay in cache."""
-LEAST_ROWS_TO_TALLY = 2048
-LEAST_ROWS_TO_BUNDLE = 8192
+LEAST_ROWS_TO_TALLY = 16_384
+"""With fewer rows, it is quicker to sort all ranked features together than to look at each."""
+TALLY_OVERHEAD_IN_ROWS = 2048
 ROOM_FOR_KINDS = 8
 """A new bundle's kinds may multiply this many times before it stops paying."""
 
@@ -39,18 +40,18 @@ def arrange(scorer: Scorer, to_descend: bool) -> list[Block]:
     step = max(1, BLOCK_CELLS // width)
     batches = [kind[start : start + step] for kind in kinds for start in range(0, len(kind), step)]
     blocks = list(chain.from_iterable(parallel.each(arrange_batch, batches, len(features) * width)))
-    return _bundled(scorer, blocks) if to_descend and len(level) == 1 and width >= LEAST_ROWS_TO_BUNDLE else blocks
+    return _bundled(scorer, blocks) if to_descend and len(level) == 1 and width >= LEAST_ROWS_TO_TALLY else blocks
 
 
 def is_worth_sorting(scorer: Scorer, tally: Tally) -> bool:
     """Whether scanning the rows would be quicker than scoring the groups."""
     cells = len(tally.features) * len(scorer.level.rows)
-    return not tally.by_subset and len(tally.used) * scorer.group_cost + LEAST_ROWS_TO_TALLY > cells
+    return not tally.by_subset and len(tally.used) * scorer.group_cost + TALLY_OVERHEAD_IN_ROWS > cells
 
 
 def is_worth_untying(scorer: Scorer, bundle: Bundle) -> bool:
     """Whether counting the rows once per feature would be quicker than counting their kinds."""
-    return len(bundle.kinds.used) * _kind_cost(scorer) + LEAST_ROWS_TO_TALLY > len(scorer.level.rows)
+    return len(bundle.kinds.used) * _kind_cost(scorer) + TALLY_OVERHEAD_IN_ROWS > len(scorer.level.rows)
 
 
 def _kind_cost(scorer: Scorer) -> int:
@@ -105,18 +106,26 @@ def _codes_if_few(scorer: Scorer, lane: Lanes) -> tuple[Array, int] | None:
 
 
 def _bundled(scorer: Scorer, blocks: list[Block]) -> list[Block]:
-    tallies, width = [block for block in blocks if isinstance(block, Tally)], len(scorer.level.rows)
+    """Empties ``blocks``, so that each tally is freed once it is tied."""
+    width, lanes = len(scorer.level.rows), [block for block in blocks if isinstance(block, Lanes)]
+    sets = _sets_to_tie([block for block in blocks if isinstance(block, Tally)], width // _kind_cost(scorer))
+    blocks.clear()
+
+    def tie(parts: list[Tally]) -> Tally:
+        tied = Bundle.tie(parts) if len(parts) > 1 else parts[0]
+        parts.clear()
+        return tied
+
+    return [*parallel.each(tie, sets, sum(map(len, sets)) * width), *lanes]
+
+
+def _sets_to_tie(tallies: list[Tally], most_kinds: int) -> list[list[Tally]]:
     sets: list[list[Tally]] = []
     n_kinds = 0
     for tally in sorted(tallies, key=lambda tally: (tally.by_subset, len(tally.used))):
         n_kinds *= len(tally.used)
-        if (
-            not sets
-            or n_kinds * _kind_cost(scorer) * ROOM_FOR_KINDS > width
-            or sets[-1][0].by_subset != tally.by_subset
-        ):
+        if not sets or n_kinds * ROOM_FOR_KINDS > most_kinds or sets[-1][0].by_subset != tally.by_subset:
             sets.append([])
             n_kinds = len(tally.used)
         sets[-1].append(tally)
-    tied = parallel.each(lambda parts: Bundle.tie(parts) if parts[1:] else parts[0], sets, len(tallies) * width)
-    return [*tied, *(block for block in blocks if isinstance(block, Lanes))]
+    return sets

@@ -31,10 +31,9 @@ class Blocks:
         """Go on to the scorer's level. Each block moves when it is next read, while it is in cache."""
         has_lanes = any(isinstance(block, Lanes) for block in self.blocks)
         self.move, self.width = Move.of(origin, n_yes, self.width if has_lanes else 0), len(origin)
-        for bundle in [block for block in self.blocks if isinstance(block, Bundle)]:
-            if is_worth_untying(scorer, bundle):
-                self.blocks.remove(bundle)
-                self.blocks += bundle.untie()
+        for index in reversed(range(len(self.blocks))):
+            if isinstance(block := self.blocks[index], Bundle) and is_worth_untying(scorer, block):
+                self.blocks[index : index + 1] = block.untie()
         self._regroup()
 
     def read(self, scorer: Scorer, index: int) -> Block:
