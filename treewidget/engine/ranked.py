@@ -18,9 +18,11 @@ class RankedCuts:
     """A *segment* is one node of one feature. ``gain`` is the best of each, or -1 if it has no valid cut.
 
     Segments that may miss values have a twin, with those on the yes side. The twins follow all the other segments.
+    ``gains`` and ``first`` (item) cover both; ``count`` and ``n_missing`` count the items of those with a twin.
     """
 
     first: Array
+    count: Array
     n_missing: Array
 
     def __init__(self, scorer: Scorer, block: Block, scanner: Scanner | None) -> None:
@@ -33,7 +35,8 @@ class RankedCuts:
         self.gain = self.gains[: len(self.gains) - self.n_twins]
         if self.n_twins:
             self.gain = self.gain.copy()
-            np.maximum(self.gain[: self.n_twins], self.gains[len(self.gain) :], out=self.gain[: self.n_twins])
+            twinned = self.gain[: self.n_twins]
+            np.maximum(twinned, self.gains[len(self.gain) :], out=twinned, where=self.n_missing > 0)
 
     def _search_groups(self, tally: Tally) -> tuple[Array, Array]:
         groups = tally.count(self.scorer)

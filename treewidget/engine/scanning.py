@@ -156,7 +156,7 @@ class ClassScanner(Scanner):
         super().__init__(scorer, winners_only)
         # Sorted by class, then node, every lane has the same runs.
         totals = scorer.sums.ravel()
-        lengths = totals if scorer.weights is None else scorer.by_class(None).ravel()
+        lengths = totals.astype(np.intp) if scorer.weights is None else scorer.by_class(None).ravel()
         self.earlier_runs = (totals.cumsum() - totals).repeat(lengths)
         self.run_shrink = np.tile(scorer.shrink, len(scorer.sums)).repeat(lengths)
         self.run_total = totals.repeat(lengths) * self.run_shrink

@@ -140,7 +140,9 @@ class ClassScorer(Scorer):
     def add_up(self, slots: Array, n_slots: int) -> Array:
         cells, shape = _class_cells(self.level, slots, n_slots), (len(self.sums) - self.weight_line, n_slots)
         if self.weights is None:
-            amounts = np.bincount(cells.reshape(-1), minlength=math.prod(shape)).reshape(shape)
+            amounts = (
+                np.bincount(cells.reshape(-1), minlength=math.prod(shape)).astype(np.int64, copy=False).reshape(shape)
+            )
         else:
             amounts = np.zeros(shape, dtype=np.int64)
             amounts[-1] = np.bincount(slots.reshape(-1), minlength=n_slots)

@@ -22,7 +22,7 @@ def make_steps(level: Level, n_classes: int, weights: Array | None, total: Array
     spread = np.sqrt(level.loss / level.weight)
     scale = FULL_SCALE / 2 / (spread * total)
     if n_classes == 2 and weights is None:
-        counts, half_step = level.value.astype(np.int64), (scale / total).astype(np.int64)
+        counts, half_step = level.value.astype(np.intp), (scale / total).astype(np.int64)
         steps = (counts[:, ::-1] * half_step[:, None] * SIGNS).ravel().repeat(counts.ravel())
         return [steps], 0.5 / (spread * half_step * total) ** 2
     if n_classes:
