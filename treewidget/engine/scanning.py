@@ -106,7 +106,7 @@ class StepScanner(Scanner):
             self.lines, self.unit = make_steps(self.level, scorer.table.n_classes, scorer.scaled, scorer.total)
         if scorer.weights is None:
             self.left *= self.right
-            self.factor = np.divide(self.allowed, self.left, out=self.left)
+            self.factor: Array = np.divide(self.allowed, self.left, out=self.left)
         else:
             self.factor = self.allowed
         del self.left, self.right
