@@ -20,8 +20,14 @@ def our_estimator(data, rules):
     return best_time(lambda: tree(**rules).fit(data.X, data.y, data.weights))
 
 
+def mean_row(name, ratios):
+    if ratios:
+        row(f"**{name}**", *[""] * 6, *(f"**{geometric_mean(each):.1f}**" for each in zip(*ratios, strict=True)))
+
+
 def run(match):
     warnings.simplefilter("error", tw.DataWarning)  # A column left out would flatter us.
+    all_ratios = []
     for title, workloads in (("Fit (ms)", TUNED), ("Fit, on tables not tuned to (ms)", UNTUNED)):
         heading(title, "Workload", "`fit`", "Estimator", *peers.EXACT, "LightGBM", "× fastest exact", "× scikit-learn")
         ratios = []
@@ -33,6 +39,6 @@ def run(match):
             times = own, estimator, *exact, peers.lightgbm_binned(*arguments)
             row(workload.name, *map(ms, times), *(f"{ratio:.1f}" for ratio in faster))
             ratios += [faster] * (len(arguments[0].y) >= LARGE)
-        if ratios:
-            means = (f"**{geometric_mean(each):.1f}**" for each in zip(*ratios, strict=True))
-            row(f"**Geometric mean, {LARGE:,} rows and more**", *[""] * 6, *means)
+        mean_row(f"Geometric mean, {LARGE:,} rows and more", ratios)
+        all_ratios += ratios
+    mean_row("The same, with the tuned workloads", all_ratios)
