@@ -66,7 +66,16 @@ export function useCamera(surface: RefObject<SVGSVGElement | null>, bounds: Box,
     if (!element?.parentElement) return;
     const box = element.parentElement;
     select(element).call(behaviour).on("dblclick.zoom", null);
-    const measure = () => box.clientWidth && setSize({ width: box.clientWidth, height: box.clientHeight });
+    const measure = () => {
+      const { clientWidth: width, clientHeight: height } = box;
+      if (!width) return;
+      // Left to measure for itself, d3 would force a layout on every move.
+      behaviour.extent([
+        [0, 0],
+        [width, height],
+      ]);
+      setSize({ width, height });
+    };
     const observer = new ResizeObserver(measure);
     observer.observe(box);
     measure();

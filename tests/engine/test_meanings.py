@@ -247,6 +247,18 @@ def large():
     return table, rng.integers(0, 3, 40_000) * (table[0] > 0)
 
 
+@pytest.mark.parametrize("order", "CF")
+@pytest.mark.parametrize("view", [np.s_[:], np.s_[5::2, 1:], np.s_[::-1, :4], np.s_[:, ::-2]])
+def test_predictions_do_not_depend_on_how_an_array_lies_in_memory(order, view):
+    rng = np.random.default_rng(0)
+    whole = np.where(rng.random((80_000, 6)) < 0.05, np.nan, rng.normal(size=(80_000, 6)))
+    array = whole.copy(order)[view]
+    tree = tw.fit(array[:2000], np.nansum(array[:2000], axis=1))
+    apart = pd.DataFrame({f"x{i}": column.copy() for i, column in enumerate(array.T)}, copy=False)
+    assert (tree.predict(array) == tree.predict(apart)).all()
+    assert (tree.predict(array)[:2000] == np.nansum(array[:2000], axis=1)).all()
+
+
 def test_the_tree_is_the_same_with_any_number_of_threads_or_none(large, monkeypatch):
     table, y = large
     trees = []

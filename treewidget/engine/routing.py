@@ -10,7 +10,8 @@ from treewidget.engine import parallel
 from treewidget.engine.nodes import Nodes
 from treewidget.engine.question import Flag, Question
 
-BLOCK_ROWS = 16_384
+BLOCK_ROWS = 32_768
+MOST_BLOCK_CELLS = 2**22
 LEVELS_BETWEEN_SWEEPS = 4
 LARGEST_LOOKUP = 2**24
 
@@ -33,6 +34,7 @@ class Router:
             flags & Flag.ASKS_MISSING == 0
         )
         self.unseen_yes = (by_level & (flags & Flag.UNSEEN_YES > 0)).repeat(2)
+        self.has_unseen_yes = bool(self.unseen_yes.any())
 
         cut, has_detail = nodes.threshold.copy(), nodes.detail != np.array(None)
         # Values of an exact kind do not fit a float, so they travel as their rank among the feature's thresholds.
@@ -64,15 +66,20 @@ class Router:
     def leaves(self, columns: Columns, n_rows: int) -> Array:
         """The index of each row's leaf."""
         found = np.zeros(n_rows, dtype=np.intp)
-        width = min(n_rows, BLOCK_ROWS)
-        offset = self.slot if width == 1 else self.slot * width
+        width = min(n_rows, BLOCK_ROWS, MOST_BLOCK_CELLS // (len(self.used) + 1) + 1)
+        is_large = n_rows > width and all(self.features[index].kind == "number" for index in self.used)
+        source = _as_one_array([columns[index].values for index in self.used]) if is_large and self.used else None
+        offset = (self.slot if width == 1 else self.slot * width) if source is None else source[1].take(self.slot)
 
         def route(start: int) -> None:
             rows = slice(start, min(start + width, n_rows))
-            block = (np.empty if rows.stop - start == width else np.zeros)((len(self.used), width))
+            if source is not None:
+                memory, _, step = source
+                return self._descend(memory[start * step :], offset, step, found[rows])
+            block = np.empty((len(self.used), width))
             for slot, index in enumerate(self.used):
                 block[slot, : rows.stop - start] = self._comparable(index, columns[index], rows)
-            self._descend(block, offset, found[rows])
+            return self._descend(block, offset, 1, found[rows])
 
         if self.used and n_rows:
             parallel.each(route, range(0, n_rows, width), n_rows * self.depth)
@@ -92,32 +99,28 @@ class Router:
         within = np.array([min(tick, limits.max) for tick in ticks if tick >= limits.min], dtype=values.dtype)
         return np.where(column.missing()[rows], np.nan, within.searchsorted(values) + (len(ticks) - len(within)))
 
-    def _descend(self, block: Array, offset: Array, found: Array) -> None:
-        is_plain = bool(np.isfinite(block).all())
-        has_unknowns = not is_plain and self.unseen_yes.any() and bool((block == np.inf).any())
-        rows = np.arange(len(found))
-        state = np.zeros(len(found), dtype=np.intp)
+    def _descend(self, block: Array, offset: Array, step: int, found: Array) -> None:
+        """A row's value for a node lies in ``block`` at the node's ``offset``, plus ``step`` for each row before it."""
+        rows = np.arange(0, len(found) * step, step)
+        state = np.zeros(len(found) if self.has_subsets else 1, dtype=np.intp)  # At the root, one state will do.
         for depth in range(1, self.depth + 1):
-            cell = offset.take(state, mode="wrap")
-            cell += rows
-            values = block.take(cell, mode="wrap")
+            values = block.take(offset.take(state, mode="wrap") + rows, mode="wrap")
             yes = values <= self.cut.take(state, mode="wrap")
             if self.has_subsets:
                 self._answer_subsets(state, values, yes)
-            if not is_plain:
-                yes |= np.isnan(values) & self.missing_yes.take(state, mode="wrap")
-            if has_unknowns:
+            if np.count_nonzero(gaps := np.isnan(values)):
+                yes |= gaps & self.missing_yes.take(state, mode="wrap")
+            if self.has_unseen_yes:
                 yes |= (values == np.inf) & self.unseen_yes.take(state, mode="wrap")
-            state += yes
-            state = self.next.take(state, mode="wrap")
+            state = self.next.take(state + yes, mode="wrap")
             if depth % LEVELS_BETWEEN_SWEEPS == 0 and depth < self.depth:
                 moving = self.is_split.take(state).nonzero()[0]
                 if len(moving) < 0.8 * len(rows):
-                    found[rows] = state >> 1
+                    found[rows // step] = state >> 1
                     rows, state = rows.take(moving), state.take(moving)
                     if len(rows) == 0:
                         return
-        found[rows if len(rows) < len(found) else slice(None)] = state >> 1
+        found[rows // step if len(rows) < len(found) else slice(None)] = state >> 1
 
     def _answer_subsets(self, state: Array, values: Array, yes: Array) -> None:
         first = self.first_key.take(state)
@@ -128,6 +131,17 @@ class Router:
         else:
             differs = self.exceptions.take(self.exceptions.searchsorted(keys)) == keys
         yes[asked] = differs ^ self.unseen_yes.take(state.take(asked))
+
+
+def _as_one_array(columns: list[Array]) -> tuple[Array, Array, int] | None:
+    """Columns that are views of one array of floats need no copying: its memory, where each starts, and their step."""
+    base, (stride,) = columns[0].base, columns[0].strides
+    if not (isinstance(base, np.ndarray) and base.dtype == np.float64 and base.flags.forc and stride > 0):
+        return None
+    if any(each.base is not base or each.dtype != base.dtype or each.strides != (stride,) for each in columns):
+        return None
+    starts = np.array([each.ctypes.data - base.ctypes.data for each in columns])
+    return base.ravel("K"), starts // base.itemsize, stride // base.itemsize
 
 
 def _float_at_most(whole: int) -> float:
