@@ -74,7 +74,5 @@ class Bundle(Tally):
 
     def mark(self, level: Level, lane: Array, node: Array, items: Array, marks: Array) -> None:
         """Mark the kinds, and then their rows."""
-        is_marked = np.zeros(len(self.labels), dtype=bool)
-        is_marked[self.used.take(items)] = True
-        marked_kinds = np.flatnonzero(is_marked.take(self.slots, mode="wrap").any(axis=0))
+        marked_kinds = np.flatnonzero(self._marked_slots(items).take(self.slots, mode="wrap").any(axis=0))
         self.kinds.mark(level, lane, node, marked_kinds, marks)

@@ -1,6 +1,7 @@
 """Score the cut after every row of sorted lanes."""
 
 from abc import ABC, abstractmethod
+from functools import cached_property
 
 import numpy as np
 
@@ -24,7 +25,6 @@ class Scanner(ABC):
         level = scorer.level
         self.scorer, self.level, self.winners_only = scorer, level, winners_only
         self.last = level.starts + level.n - 1
-        self.node = level.per_row(np.arange(len(level), dtype=np.int32))
         self.left = np.arange(len(level.rows), dtype=np.float64)
         self.right = level.per_row(self.last + 0.0)
         self.right -= self.left
@@ -33,6 +33,11 @@ class Scanner(ABC):
         self.right[self.last] = 1
         if scorer.weights is not None:
             self.total_per_row = level.per_row(scorer.total)
+
+    @cached_property
+    def node(self) -> Array:
+        """The node of each place."""
+        return self.level.per_row(np.arange(len(self.level), dtype=np.int32))
 
     def scores(self, lanes: Lanes) -> Array:
         """The score of cutting after each item; zero between equal values, and where no cut is allowed."""

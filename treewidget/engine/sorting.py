@@ -45,6 +45,12 @@ def sort_codes(codes: Array) -> tuple[Array, Array]:
     return (keys & (1 << bits) - 1).astype(np.int32), (keys >> bits).astype(np.int32)
 
 
+def count_gappy(gaps: Array) -> int:
+    """How many lines there are up to the last one with a gap."""
+    gappy: list[int] = np.flatnonzero(gaps.any(axis=1)).tolist()
+    return gappy[-1] + 1 if gappy else 0
+
+
 def sort_values(values: Array) -> tuple[int, Array, Array | None]:
     """The ``n_gappy``, ``places`` and ``ranks`` of ``Lanes`` for these lines of floats, which are overwritten."""
     lines, width = values.shape
@@ -54,7 +60,7 @@ def sort_values(values: Array) -> tuple[int, Array, Array | None]:
     order = keys >> 63
     order &= LAST
     keys ^= order
-    if gappy := np.flatnonzero(gaps.any(axis=1)).tolist():
+    if n_gappy := count_gappy(gaps):
         np.putmask(keys, gaps, LAST)
 
     low = np.int64((1 << width.bit_length()) - 1)
@@ -73,11 +79,11 @@ def sort_values(values: Array) -> tuple[int, Array, Array | None]:
         keys[line, at], order[line, at] = keys[line, mend], order[line, mend]
 
     fresh = keys[:, 1:] != keys[:, :-1]
-    if not gappy and fresh.all():
+    if not n_gappy and fresh.all():
         return 0, order.astype(np.int32), None
     ranks = np.zeros(keys.shape, dtype=np.int32)
     ranks[:, 1:] = fresh
     np.add.accumulate(ranks, axis=1, dtype=np.int32, out=ranks)
-    if gappy:
+    if n_gappy:
         ranks[keys == LAST] = MISSING_RANK
-    return gappy[-1] + 1 if gappy else 0, order.astype(np.int32), ranks
+    return n_gappy, order.astype(np.int32), ranks

@@ -9,7 +9,7 @@ from treewidget.engine.groups import Groups
 from treewidget.engine.lanes import Lanes, joined_features
 from treewidget.engine.level import Level, Move, ranges
 from treewidget.engine.scoring import Scorer
-from treewidget.engine.sorting import MISSING_RANK, sort_codes
+from treewidget.engine.sorting import MISSING_RANK, count_gappy, sort_codes
 
 ROWS_PER_SPARE_SLOT = 32
 MOST_SLOTS_PER_ROW = 4
@@ -40,7 +40,7 @@ class Tally:
         """From a line of ``codes`` per feature, in which ``n_codes`` stands for missing. Overwrites ``codes``."""
         gaps = codes == n_codes[:, None]
         labels = codes.copy() if by_subset else level.rows[None].repeat(len(codes), axis=0)
-        if gappy := np.flatnonzero(gaps.any(axis=1)).tolist():
+        if n_gappy := count_gappy(gaps):
             labels[gaps] = MISSING
         span = (n_codes + 1) * len(level)
         if len(level) > 1:
@@ -54,7 +54,7 @@ class Tally:
         by_slot[codes] = labels
         used = (by_slot >= MISSING).nonzero()[0]
         n_used = np.diff(used.searchsorted(codes.max(axis=1), "right"), prepend=0)
-        return Tally(features, gappy[-1] + 1 if gappy else 0, by_subset, codes, by_slot, used, n_used, span)
+        return Tally(features, n_gappy, by_subset, codes, by_slot, used, n_used, span)
 
     @staticmethod
     def join(parts: "list[Tally]") -> "Tally":
@@ -117,10 +117,14 @@ class Tally:
         assert self.weights is not None
         return np.add.reduceat(self.weights.take(items), counts.cumsum() - counts)
 
+    def _marked_slots(self, items: Array) -> Array:
+        is_marked = np.zeros(len(self.labels), dtype=bool)
+        is_marked[self.used.take(items)] = True
+        return is_marked
+
     def mark(self, level: Level, lane: Array, node: Array, items: Array, marks: Array) -> None:
         """Mark the rows of these ``items``, which lie in the given lanes and nodes."""
-        is_marked, n = np.zeros(len(self.labels), dtype=bool), level.n.take(node)
-        is_marked[self.used.take(items)] = True
+        is_marked, n = self._marked_slots(items), level.n.take(node)
         if 5 * n.sum() > self.slots.size:
             for line in is_marked.take(self.slots, mode="wrap"):
                 marks |= line
